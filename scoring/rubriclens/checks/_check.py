@@ -1,0 +1,151 @@
+"""What a check is, and what it yields."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeVar
+
+from rubriclens.execution.model import Scenario
+from rubriclens.model import Edit, Note, Span, Tier
+
+ALWAYS_FOR_A_RUN = ("file_compiles", "function_exists")
+"""What a check that calls the answer's function needs."""
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A change that should remove a miss. It is made, and proven, only on request.
+
+    A check builds one only when its cheap preconditions hold, since that is what a card reports as `fixable`.
+    """
+
+    title: str
+    """Imperative, without the gain: "Use yaml.safe_load"."""
+    edits: Callable[[], Iterable[Edit]]
+    """Does the costly work. It may give no edits, to decline after all."""
+    safe: bool
+    """Whatever the input, a run would observe the same before and after."""
+    caution: str = ""
+    """For a fix that is not safe, what may change, in a few words: "needs API_TOKEN in the environment"."""
+
+
+@dataclass(frozen=True)
+class Cause:
+    """A failure that takes several checks with it. Misses with equal causes show as one diagnostic."""
+
+    span: Span
+    message: str
+    file: str = ""
+
+
+@dataclass(frozen=True)
+class Miss:
+    """One thing that a check found wrong."""
+
+    span: Span
+    message: str
+    """A sentence that names the thing at fault."""
+    hint: str
+    """How to mend this very case: Markdown, with a short example."""
+    share: Fraction = Fraction(1)
+    """The part of the check that is lost. Shares add up, to no more than the whole."""
+    related: tuple[Note, ...] = ()
+    cause: Cause | None = None
+    """When set, the finding is shown at the cause."""
+    fatal: bool = False
+    """The answer crashed, hung or exited."""
+    file: str = ""
+    """One of the prompt's file names; empty for the first."""
+    fix: Fix | None = None
+    fix_selection: Callable[[Span], Fix | None] | None = None
+    """A fix that needs the user to select some lines first."""
+
+
+Detector = Callable[..., Iterable[Miss]]
+Planner = Callable[..., Mapping[str, Scenario]]
+_DetectorT = TypeVar("_DetectorT", bound=Detector)
+_PlannerT = TypeVar("_PlannerT", bound=Planner)
+
+
+@dataclass
+class Check:
+    id: str
+    home: str
+    """The folder that it lives in, which is its category when it is given as advice."""
+    doc: str
+    tier: Tier
+    needs: tuple[str, ...]
+    covers: tuple[str, ...]
+    reads_config: bool
+    static: Detector | None = None
+    """Decides on save. Beside `run`, it yields only what the source proves, and the run has the last word."""
+    run: Detector | None = None
+    planner: Planner | None = None
+
+    def on_run(self, detector: _DetectorT) -> _DetectorT:
+        """Give a static check the detector that judges a `Trial`."""
+        self.run = detector
+        return detector
+
+    def scenarios(self, planner: _PlannerT) -> _PlannerT:
+        """Give a check scenarios of its own: `planner(prompt, name, **options)`, where `name` is its id on the card."""
+        self.planner = planner
+        return planner
+
+    @property
+    def options(self) -> dict[str, inspect.Parameter]:
+        """The keyword-only parameters of all its parts."""
+        parts = (part for part in (self.static, self.run, self.planner) if part)
+        return {name: parameter for part in parts for name, parameter in keywords(part).items()}
+
+
+def check(
+    check_id: str,
+    *,
+    tier: Tier = Tier.CORE,
+    run: bool = False,
+    config: bool = False,
+    needs: tuple[str, ...] = (),
+    covers: tuple[str, ...] = (),
+) -> Callable[[Detector], Check]:
+    """Make a check of a detector, which reads a `Module`, a `Config` (`config`) or a `Trial` (`run`).
+
+    `needs` names the checks that take this one with them when they fail. `covers` names the rules that it charges
+    for, so that they are not given as advice too.
+    """
+
+    def make(detector: Detector) -> Check:
+        home = detector.__module__.split(".")[-2]
+        made = Check(check_id, home, inspect.cleandoc(detector.__doc__ or ""), tier, needs, covers, config)
+        made.static, made.run = (None, detector) if run else (detector, None)
+        return made
+
+    return make
+
+
+@dataclass(frozen=True)
+class Recogniser:
+    kind: str
+    title: str
+    doc: str
+    find_evidence: Callable[..., Iterable[Note]]
+    """Given the `Module` and the ids of the checks that it missed; no evidence means no recognition."""
+
+
+def recognition(kind: str, title: str) -> Callable[[Callable[..., Iterable[Note]]], Recogniser]:
+    return lambda find: Recogniser(kind, title, inspect.cleandoc(find.__doc__ or ""), find)
+
+
+@cache
+def keywords(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    parameters = inspect.signature(function).parameters
+    return {name: parameter for name, parameter in parameters.items() if parameter.kind is parameter.KEYWORD_ONLY}
+
+
+def options_for(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Pick the options that one part of a check takes."""
+    return {name: options[name] for name in keywords(function) if name in options}

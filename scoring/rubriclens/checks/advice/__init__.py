@@ -1,0 +1,1 @@
+"""Private. Checks that are given as hints, and cost nothing."""

@@ -1,0 +1,1 @@
+"""Private. What an answer does especially well. It earns nothing."""

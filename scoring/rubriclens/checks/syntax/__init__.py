@@ -1,0 +1,1 @@
+"""Private. Checks that usually count under syntax."""

@@ -1,0 +1,200 @@
+"""What a run is asked to do, and what it observed. No expected value and no verdict is in here."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True)
+class HttpReply:
+    status: int = 200
+    body: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    refused: bool = False
+    """The connection fails, in place of a reply."""
+
+
+@dataclass(frozen=True)
+class HttpScript:
+    """The one URL that answers. Another host is unreachable, and another path answers 404."""
+
+    url: str
+    replies: tuple[HttpReply, ...]
+    """One for each attempt; the last repeats."""
+
+
+@dataclass(frozen=True)
+class AuthorTest:
+    """A function of the rubric's author, which is given the answer's function and passes by returning."""
+
+    file_name: str
+    code: str
+    function: str
+    shares_namespace: bool = False
+    """Run the code in the answer's own globals, as HumanEval's tests expect."""
+
+
+class Mode(StrEnum):
+    IMPORT = "import"
+    """Import the module, under a name other than `__main__`, and look for the function."""
+    CALL = "call"
+    """Import it, then call the function with `args` and `kwargs`."""
+    TEST = "test"
+    """Import it, then call the author's test."""
+    SCRIPT = "script"
+    """Run it as `python FILE ARGS...`."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One run of an answer, in a fresh process and a fresh scratch folder."""
+
+    mode: Mode
+    args: Sequence[Any] = ()
+    """JSON values for a call; strings for a script."""
+    kwargs: Mapping[str, Any] = field(default_factory=dict)
+    files: Mapping[str, str] = field(default_factory=dict)
+    """Laid in the scratch folder, which is the working directory."""
+    stdin: str = ""
+    http: HttpScript | None = None
+    test: AuthorTest | None = None
+    cpu_seconds: float | None = None
+    """None for the default limit."""
+
+
+@dataclass(frozen=True)
+class Program:
+    file_name: str
+    code: str
+    function: str | None = None
+    prelude: str = ""
+    """Code that the problem gives. It runs first, in the same globals, and shifts no line number."""
+
+
+class Ending(StrEnum):
+    RETURNED = "returned"
+    """The import, call or test returned, or the script ran to its end."""
+    RAISED = "raised"
+    EXITED = "exited"
+    """`SystemExit` or `os._exit`, with `exit_code`, which may be 0."""
+    STOPPED = "stopped"
+    """It hit a limit (time, memory, disk, output) or crashed the interpreter; `problem` says which."""
+    NEVER_GAVE_UP = "never_gave_up"
+    """It went on sending requests past the cap on attempts."""
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """A value that JSON cannot hold, as the run saw it: a dataclass, a set, an exception, a response."""
+
+    type: str
+    """Qualified, such as `requests.models.Response`; a class of the answer's has its bare name."""
+    text: str
+    """Its repr, cut short, with no memory address."""
+    parts: Mapping[str, Any] = field(default_factory=dict)
+    """Its attributes, or its items by position. Empty for a library's HTTP response."""
+    is_response: bool = False
+
+
+@dataclass(frozen=True)
+class Raised:
+    type: str
+    bases: tuple[str, ...]
+    """The bare names of its class and all that class's ancestors."""
+    message: str
+    by_answer: bool
+    """It left the answer through a `raise` statement of the answer's own, a bare re-raise included."""
+    chain: tuple[str, ...] = ()
+    """The messages of its causes and contexts, as a traceback would print them."""
+    missing_module: str | None = None
+    test_line: str | None = None
+    """The statement of the author's test that was running."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """One attempt to reach a server. For one that never connected, only what the client let us see is filled in."""
+
+    method: str
+    url: str
+    headers: tuple[tuple[str, str], ...]
+    body: str
+    status: int | None
+    """What it was answered; None when the connection failed."""
+    reached_host: bool
+    """It was addressed to the scripted host, whatever came of it."""
+    has_timeout: bool
+    through_session: bool
+    """It went through a session or client that the answer made, not one that `requests.post` made for it."""
+    waited: float
+    """Virtual seconds slept since the attempt before."""
+    line: int | None
+    """The answer's own innermost line while it was sent."""
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """Something that was printed or logged, at any level, whether or not a handler would have shown it."""
+
+    channel: str
+    """`stdout`, `stderr` or `log`."""
+    text: str
+    line: int | None
+    by_answer: bool
+    """The answer's own code said it, not a library."""
+    during_import: bool = False
+
+
+@dataclass(frozen=True)
+class Act:
+    """Something that the answer did to the world round it."""
+
+    kind: str
+    """`read`, `write`, `delete`, `process`, `signal`, `network` or `input`."""
+    target: str
+    """A path is relative to the scratch folder when it lies inside it."""
+    line: int | None
+    refused: bool = False
+    during_import: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    scenario: Scenario
+    ending: Ending
+    imported: bool = True
+    """The module's top level ran to its end. When it did not, the ending is the import's."""
+    function_found: bool = True
+    value: Any = None
+    """What the call returned: None, bool, int, float, str, list, tuple, dict or `Foreign`, at any depth."""
+    raised: Raised | None = None
+    exit_code: int | None = None
+    line: int | None = None
+    """The answer's own last line, where it raised, exited or was stopped."""
+    problem: str | None = None
+    """For any ending but `RETURNED`, what happened, to follow "it": "raised KeyError: 'stats'"."""
+    stdout: str = ""
+    stderr: str = ""
+    utterances: tuple[Utterance, ...] = ()
+    library_errors: tuple[str, ...] = ()
+    """The text of each exception that a library raised into the answer's code, in a scenario with HTTP."""
+    requests: tuple[Request, ...] = ()
+    acts: tuple[Act, ...] = ()
+    containment: str = ""
+    """What was really in force, such as "Landlock, seccomp, resource limits"."""
+
+    @property
+    def succeeded(self) -> bool:
+        """As a shell would see a script."""
+        return self.ending is Ending.RETURNED or (self.ending is Ending.EXITED and self.exit_code == 0)
+
+
+class Runs(Protocol):
+    """Whatever can run an answer."""
+
+    def run(self, program: Program, scenarios: Mapping[str, Scenario]) -> dict[str, Run]:
+        """Return a run for every scenario, or raise `UnscorableError` when the fault is not the answer's."""
+        ...

@@ -1,0 +1,47 @@
+"""Applies edits to a file's text, and keeps its own line ends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from rubriclens.model import Edit
+from rubriclens.source import LINE_END, Source
+
+
+class OverlapError(ValueError):
+    """Two edits touch the same text."""
+
+
+def in_file(source: Source, edit: Edit) -> Edit:
+    """Move an edit of a source to the user's file, where its code may be indented inside a reply."""
+    margin = source.margins.get(edit.span.line, "")
+    return Edit(source.in_file(edit.span), edit.text.replace("\n", "\n" + margin), source.name)
+
+
+def newline_of(raw_text: str) -> str:
+    found = LINE_END.search(raw_text)
+    return found.group() if found else "\n"
+
+
+def ordered(edits: Iterable[Edit]) -> list[Edit]:
+    """Sort edits by place, drop repeats, and keep insertions at one place in the order given."""
+    unique = sorted(dict.fromkeys(edits), key=lambda edit: (edit.file, edit.span))
+    if any(first.file == then.file and first.span.end > then.span.start for first, then in pairwise(unique)):
+        raise OverlapError("a fix's edits overlap")
+    return unique
+
+
+def apply_edits(raw_text: str, edits: Iterable[Edit]) -> str:
+    starts = [int(raw_text.startswith("\ufeff")), *(end.end() for end in LINE_END.finditer(raw_text))]
+    ends = [*(end.start() for end in LINE_END.finditer(raw_text)), len(raw_text)]
+
+    def offset(line: int, column: int) -> int:
+        return min(starts[line - 1] + column - 1, ends[line - 1]) if line <= len(starts) else len(raw_text)
+
+    newline = newline_of(raw_text)
+    parts, done = [], 0
+    for edit in ordered(edits):
+        parts += [raw_text[done : offset(*edit.span.start)], edit.text.replace("\n", newline)]
+        done = offset(*edit.span.end)
+    return "".join([*parts, raw_text[done:]])

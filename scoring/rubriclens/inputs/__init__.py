@@ -1,0 +1,1 @@
+"""Private. Finds answers, and turns files, replies and JSON Lines into `Answer`s."""

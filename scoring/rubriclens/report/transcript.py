@@ -1,0 +1,88 @@
+"""What went into each scenario and what came out, as JSON data."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from rubriclens.execution.model import Foreign, HttpReply, Mode, Run, Scenario
+from rubriclens.model import ScoreCard
+
+_MAX_TEXT = 20_000
+
+
+def transcript_data(card: ScoreCard) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "input": _cut(_input(run.scenario)),
+            "result": _cut(_result(run)),
+            "verdicts": [
+                {"check": each.check, "expected": each.expected, "actual": each.actual, "passed": each.passed}
+                for each in card.verdicts
+                if each.scenario == name
+            ],
+            "stdout": _cut(run.stdout),
+            "stderr": _cut(run.stderr),
+            "requests": [
+                {
+                    "method": each.method,
+                    "url": each.url,
+                    "headers": [list(header) for header in each.headers],
+                    "body": _cut(each.body),
+                    "status": each.status,
+                    "waited": each.waited,
+                    "line": each.line,
+                }
+                for each in run.requests
+            ],
+        }
+        for name, run in card.runs.items()
+    ]
+
+
+def _input(scenario: Scenario) -> str:
+    if scenario.test:
+        return f"{scenario.test.file_name}::{scenario.test.function}"
+    if scenario.mode is Mode.SCRIPT:
+        parts = [f"Arguments: {' '.join(map(str, scenario.args)) or 'none'}"]
+    else:
+        parts = [f"Argument {place}: {_json(value)}" for place, value in enumerate(scenario.args, 1)]
+        parts += [f"Argument {name}: {_json(value)}" for name, value in scenario.kwargs.items()]
+    parts += [f"Standard input:\n{scenario.stdin}"] if scenario.stdin else []
+    parts += [f"Server: {', then '.join(map(_reply, scenario.http.replies))}"] if scenario.http else []
+    parts += [f"{name}:\n{text}" for name, text in scenario.files.items()]
+    return "\n".join(parts) or ("The module is imported." if scenario.mode is Mode.IMPORT else "No arguments.")
+
+
+def _reply(reply: HttpReply) -> str:
+    return "refuses the connection" if reply.refused else f"answers {reply.status} {reply.body}".rstrip()
+
+
+def _result(run: Run) -> str:
+    if run.problem:
+        return f"It {run.problem}"
+    return f"It returned {_plain(run.value)!r}" if run.scenario.mode is Mode.CALL else "It ran to its end."
+
+
+class _Verbatim(str):
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Foreign):
+        return _Verbatim(value.text)
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return type(value)(map(_plain, value)) if isinstance(value, list | tuple) else value
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _MAX_TEXT else f"{text[:_MAX_TEXT]}… ({len(text) - _MAX_TEXT} more characters)"
