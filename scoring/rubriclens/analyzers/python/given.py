@@ -1,0 +1,57 @@
+"""Finds, in an answer, the code and the names that its problem gave."""
+
+from __future__ import annotations
+
+import ast
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from rubriclens.analyzers.python.index import FUNCTIONS, parameters
+from rubriclens.analyzers.python.names import Names
+from rubriclens.model import Span
+
+if TYPE_CHECKING:
+    from rubriclens.analyzers.python.module import Module
+
+
+@lru_cache(maxsize=16)
+def given_names(given: str) -> Names:
+    # A problem may stop at the line that opens its function.
+    for text in (given, given + "\n    pass", ""):
+        try:
+            tree = ast.parse(text)
+        except (SyntaxError, ValueError):
+            continue
+        break
+    return Names(tree)
+
+
+def given_imports(given: str) -> dict[str, str]:
+    names = given_names(given)
+    imports = {name: bindings[-1].imported for name, bindings in names.top.bindings.items()}
+    return {**names.inherited, **{name: dotted for name, dotted in imports.items() if dotted}}
+
+
+def given_spans(module: Module) -> list[Span]:
+    """Return the statements that repeat the problem's, and the parameters that it named."""
+    given = given_names(module.given).tree.body
+    functions = {each.name: each for each in given if isinstance(each, FUNCTIONS)}
+    shapes = {_shape(each) for each in given}
+    spans = []
+    for statement in module.tree.body:
+        if isinstance(statement, FUNCTIONS) and statement.name not in functions:
+            continue
+        if _shape(statement) in shapes:
+            spans.append(module.span(statement))
+        elif isinstance(statement, FUNCTIONS):
+            named = {each.arg for each in parameters(functions[statement.name].args)}
+            spans += [module.span(each) for each in parameters(statement.args) if each.arg in named]
+    return spans
+
+
+def _shape(statement: ast.stmt) -> str:
+    """A model that repeats a helper often drops its docstring or its annotations."""
+    if not isinstance(statement, FUNCTIONS):
+        return ast.dump(statement)
+    body = statement.body[ast.get_docstring(statement, clean=False) is not None :]
+    return repr([statement.name, [each.arg for each in parameters(statement.args)], *map(ast.dump, body)])
