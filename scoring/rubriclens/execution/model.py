@@ -94,7 +94,7 @@ class Foreign:
     """Qualified, such as `requests.models.Response`; a class of the answer's has its bare name."""
     text: str
     """Its repr, cut short, with no memory address."""
-    parts: Mapping[str, Any] = field(default_factory=dict)
+    parts: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Its attributes, or its items by position. Empty for a library's HTTP response."""
     is_response: bool = False
 
@@ -133,6 +133,7 @@ class Request:
     """Virtual seconds slept since the attempt before."""
     line: int | None
     """The answer's own innermost line while it was sent."""
+    during_import: bool = False
 
 
 @dataclass(frozen=True)

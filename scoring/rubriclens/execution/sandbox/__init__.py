@@ -1,0 +1,5 @@
+"""The code that runs beside an answer, in any interpreter from 3.11 on.
+
+It imports nothing else of ours, and only relatively, because `boot.py` loads it under another name. It reports what
+it observed, and is never told what was expected.
+"""

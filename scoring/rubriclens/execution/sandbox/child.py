@@ -1,0 +1,78 @@
+"""The life of one scenario's process: read the job, wall itself in, run the answer, report."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import random
+import signal
+import sys
+import tempfile
+import threading
+from functools import cache
+from typing import NoReturn
+
+from .folders import SCRATCH, STDERR, STDIN, STDOUT
+from .performance import perform
+from .senses import Senses
+from .walls import Walls, die_with
+from .wire import Channel
+
+_THREAD_STACK_BYTES = 4 << 20
+
+
+@cache
+def prepare() -> Senses:
+    """Do all that is the same for every scenario, so that a worker does it once."""
+    sys.dont_write_bytecode = True
+    # Stacks count against the cap on memory.
+    threading.stack_size(_THREAD_STACK_BYTES)
+    kept = {name: os.environ[name] for name in ("SYSTEMROOT", "LANG", "TZ", "OMP_NUM_THREADS") if name in os.environ}
+    os.environ.clear()
+    os.environ.update(kept, PATH=os.defpath, no_proxy="*")
+    return Senses()
+
+
+def live(incoming: int, outgoing: int, walls: Walls, parent: int) -> NoReturn:
+    die_with(parent)
+    channel = Channel(incoming, outgoing)
+    job = channel.job
+    try:
+        senses = prepare()
+        scratch = _move_in(job["folder"], has_input=job["has_input"])
+        in_force, gap = walls.raise_around(scratch, job["limits"], canary=os.path.join(job["folder"], STDOUT))
+        _report_stack_on_death(channel)
+        witness = senses.attend(channel, scratch, walls.readable)
+    except Exception as error:
+        channel.end("fault", reason=f"the run could not be set up ({type(error).__name__}: {error})")
+    if gap and not job["allow_uncontained"]:
+        channel.end("uncontained", reason=gap)
+    channel.tell("started", containment=in_force, pid=os.getpid())
+    random.seed(0)
+    perform(job, witness)
+
+
+def _move_in(folder: str, *, has_input: bool) -> str:
+    streams = [
+        (os.path.join(folder, STDIN) if has_input else os.devnull, os.O_RDONLY),
+        (os.path.join(folder, STDOUT), os.O_WRONLY | os.O_APPEND),
+        (os.path.join(folder, STDERR), os.O_WRONLY | os.O_APPEND),
+    ]
+    for standard, (path, flags) in enumerate(streams):
+        descriptor = os.open(path, flags | getattr(os, "O_BINARY", 0))
+        os.dup2(descriptor, standard)
+        os.close(descriptor)
+    scratch = os.path.join(folder, SCRATCH)
+    os.chdir(scratch)
+    tempfile.tempdir = os.environ["TMPDIR"] = os.environ["USERPROFILE" if os.name == "nt" else "HOME"] = scratch
+    sys.path.append(scratch)
+    return scratch
+
+
+def _report_stack_on_death(channel: Channel) -> None:
+    """Have the interpreter say where it was, even from inside C code, when it crashes or a limit ends it."""
+    faulthandler.enable(channel.outgoing)
+    if sys.platform != "win32":
+        for limit in (signal.SIGXCPU, signal.SIGXFSZ):
+            signal.signal(limit, signal.SIG_DFL)
+            faulthandler.register(limit, channel.outgoing, chain=True)

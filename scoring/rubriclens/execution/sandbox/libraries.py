@@ -1,0 +1,50 @@
+"""What an answer can import."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import site
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.machinery import ModuleSpec, PathFinder
+
+# What most answers import, and what the libraries would import again in each child on first use.
+_PRELOADED = (
+    "bisect collections contextlib copy dataclasses datetime decimal enum fractions functools hashlib heapq itertools "
+    "logging math operator pathlib random re statistics string tempfile textwrap typing argparse __future__ "
+    "encodings.idna encodings.utf_8_sig netrc yaml requests"
+)
+
+
+class _OurLibraries:
+    """Finds the libraries that every run offers, without offering the packages that lie beside them."""
+
+    def __init__(self, folders: dict[str, str]) -> None:
+        self._folders = folders
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, [self._folders[name]]) if name in self._folders else None
+
+
+def offer(folders: dict[str, str]) -> list[str]:
+    """Make each library importable from its folder, unless the interpreter has its own. Return where they lie."""
+    sys.meta_path.append(finder := _OurLibraries(folders))
+    if sys.flags.no_site:
+        site.setquit()
+    specs = filter(None, (finder.find_spec(name, None) for name in folders))
+    return [
+        os.path.dirname(spec.origin) if spec.submodule_search_locations else spec.origin
+        for spec in specs
+        if spec.origin
+    ]
+
+
+def preload() -> None:
+    for name in _PRELOADED.split():
+        with suppress(ImportError):
+            importlib.import_module(name)
+    with suppress(ImportError):
+        # OpenSSL sets itself up on first use.
+        importlib.import_module("ssl").SSLContext(importlib.import_module("ssl").PROTOCOL_TLS_CLIENT)

@@ -1,0 +1,95 @@
+"""What an exception says, and whether a `raise` of the answer's own sent it on its way."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import opcode
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from types import CodeType, TracebackType
+
+from .witness import Witness
+from .values import text_of, type_name
+
+_BARE_RAISE = re.compile(r"\braise[ \t\f]*(?:$|[#;\\])", re.MULTILINE)
+_RAISE = opcode.opmap["RAISE_VARARGS"]
+_MARKER = "__note_reraise__"
+_LONGEST_CHAIN = 20
+
+_reraised: list[BaseException | None] = []
+
+
+class _MarkBareRaises(ast.NodeTransformer):
+    """A bare `raise` leaves no trace in a traceback, so each is made to leave one with us."""
+
+    def visit_Raise(self, node: ast.Raise) -> ast.AST | list[ast.AST]:
+        if node.exc:
+            return node
+        return [ast.copy_location(ast.Expr(ast.Call(ast.Name(_MARKER, ast.Load()), [], [])), node), node]
+
+
+def compile_answer(code: str, path: str) -> CodeType:
+    if not _BARE_RAISE.search(code):
+        return compile(code, path, "exec", dont_inherit=True)
+    setattr(builtins, _MARKER, lambda: _reraised.append(sys.exception()))
+    tree = ast.fix_missing_locations(_MarkBareRaises().visit(ast.parse(code, path)))
+    return compile(tree, path, "exec", dont_inherit=True)  # type: ignore[no-any-return]
+
+
+def describe(error: BaseException, witness: Witness, test_file: str | None) -> dict[str, object]:
+    test_lines = [step.tb_lineno for step in steps(error) if step.tb_frame.f_code.co_filename == test_file]
+    return {
+        "type": type_name(type(error)),
+        "bases": [base.__name__ for base in type(error).__mro__[:-1]],
+        "message": text_of(error),
+        "by_answer": any(error is other for other in _reraised) or any(_is_raise(s, witness) for s in steps(error)),
+        "chain": [text_of(cause) for cause in causes(error)],
+        "missing_module": error.name if isinstance(error, ModuleNotFoundError) else None,
+        "test_line": test_lines[-1] if test_lines else None,
+    }
+
+
+def began_in_answer(error: BaseException, witness: Witness) -> bool:
+    """Whether the answer's code, and not a library's, was running when it was first raised."""
+    trail = list(steps(error))
+    return bool(trail) and witness.owns(trail[-1].tb_frame)
+
+
+def last_answer_line(error: BaseException, witness: Witness) -> int | None:
+    if isinstance(error, SyntaxError) and error.filename == witness.path:
+        return error.lineno
+    lines = [step.tb_lineno for step in steps(error) if witness.owns(step.tb_frame)]
+    return lines[-1] if lines else None
+
+
+def steps(error: BaseException) -> Iterator[TracebackType]:
+    step = error.__traceback__
+    while step:
+        yield step
+        step = step.tb_next
+
+
+def causes(error: BaseException) -> list[BaseException]:
+    """Return the exceptions that a traceback would print before this one, nearest first."""
+    chain = [error]
+    while len(chain) <= _LONGEST_CHAIN:
+        last = chain[-1]
+        cause = last.__cause__ if last.__cause__ is not None or last.__suppress_context__ else last.__context__
+        if cause is None or any(cause is seen for seen in chain):
+            break
+        chain.append(cause)
+    return chain[1:]
+
+
+def _is_raise(step: TracebackType, witness: Witness) -> bool:
+    code = step.tb_frame.f_code
+    if not witness.owns(step.tb_frame) or code.co_code[step.tb_lasti] != _RAISE:
+        return False
+    # A failed `assert` runs the same instruction.
+    with suppress(SyntaxError, RecursionError):
+        raises = (node for node in ast.walk(ast.parse(witness.channel.job["code"])) if isinstance(node, ast.Raise))
+        return any(node.lineno <= step.tb_lineno <= (node.end_lineno or 0) for node in raises)
+    return False

@@ -1,0 +1,145 @@
+"""Virtual time: a wait moves the clocks on instead of passing."""
+
+from __future__ import annotations
+
+import ctypes
+import datetime
+import gc
+import selectors
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from types import FrameType
+from typing import Any
+from weakref import WeakSet
+
+from ..witness import Witness, module_of
+
+_GLANCE_SECONDS = 0.002
+# A wait for another thread must not run out merely because that thread has yet to be scheduled.
+_GLANCES_BEFORE_A_TIMEOUT = 25
+_WAITING = frozenset({"wait", "join", "_wait_for_tstate_lock", "_shutdown", "select", "_pass"})
+
+_sleep, _monotonic = time.sleep, time.monotonic
+
+
+class Clock:
+    def __init__(self, witness: Witness) -> None:
+        self.slept = 0.0
+        self.is_retrying = False
+        """A request has been sent, so a long wait may be a back-off."""
+        self._witness = witness
+        self._ahead = 0.0
+        self._wake_times: dict[int, float] = {}
+        self._pool_work: WeakSet[Future[Any]] = WeakSet()
+
+    def install(self) -> None:
+        for name in ("time", "monotonic", "perf_counter"):
+            setattr(time, name, partial(self._seconds, getattr(time, name)))
+            setattr(time, f"{name}_ns", partial(self._nanoseconds, getattr(time, f"{name}_ns")))
+        vars(time)["sleep"] = self._sleep
+        # These took the clock for themselves when they were imported.
+        vars(threading)["_time"] = vars(sys.modules["queue"])["time"] = time.monotonic
+        self._wrap(threading.Condition, "wait", self._wait_on_condition)
+        self._wrap(selectors.DefaultSelector, "select", self._select)
+        self._wrap(ThreadPoolExecutor, "submit", self._submit)
+
+    def advance(self, seconds: float) -> None:
+        if not self._ahead:
+            _make_datetime_follow_the_clock()
+        self._ahead += seconds
+
+    @staticmethod
+    def _wrap(owner: type, name: str, replacement: Callable[..., object]) -> None:
+        original = getattr(owner, name)
+
+        def method(instance: object, /, *args: object, **kwargs: object) -> object:
+            return replacement(partial(original, instance), *args, **kwargs)
+
+        setattr(owner, name, method)
+
+    def _seconds(self, real: Callable[[], float]) -> float:
+        return real() + self._ahead
+
+    def _nanoseconds(self, real: Callable[[], int]) -> int:
+        return real() + int(self._ahead * 1e9)
+
+    def _sleep(self, seconds: float, /) -> None:
+        # For what is no length of time, the real call raises the right error.
+        _sleep(0 if isinstance(seconds, int | float) and seconds >= 0 else seconds)
+        if seconds:
+            self._pass(seconds, _sleep, glances=1)
+
+    def _wait_on_condition(self, wait: Callable[[float | None], bool], timeout: float | None = None) -> object:
+        if timeout is None or timeout <= 0:
+            return wait(timeout)
+        return self._pass(timeout, wait, _GLANCES_BEFORE_A_TIMEOUT)
+
+    def _select(self, select: Callable[[float | None], object], timeout: float | None = None) -> object:
+        """An event loop waits here until its next timer is due."""
+        if timeout is None or timeout <= 0:
+            return select(timeout)
+        return self._pass(timeout, select, _GLANCES_BEFORE_A_TIMEOUT)
+
+    def _submit(self, submit: Callable[..., Future[Any]], /, *args: object, **kwargs: object) -> Future[Any]:
+        self._pool_work.add(future := submit(*args, **kwargs))
+        return future
+
+    def _pass(self, seconds: float, wait: Callable[[float], object], glances: int) -> object:
+        """Return what `wait` brings within `seconds`. Time jumps only when no thread has anything to do before then."""
+        me, wake_time = threading.get_ident(), _monotonic() + self._ahead + seconds
+        self._wake_times[me] = wake_time
+        began, slept_before, quiet = _monotonic() + self._ahead, self.slept, 0
+        try:
+            while _monotonic() + self._ahead < wake_time:
+                others = self._other_threads()
+                if result := wait(_GLANCE_SECONDS if others else 0):
+                    return result
+                quiet = quiet + 1 if all(map(_is_waiting, others)) else 0
+                if (not others or quiet >= glances) and wake_time <= min(self._wake_times.copy().values()):
+                    self.advance(max(wake_time - _monotonic() - self._ahead, 0.0))
+                    break
+            self._count(max(self.slept, slept_before + wake_time - began))
+            return wait(0)
+        finally:
+            del self._wake_times[me]
+
+    def _count(self, slept: float) -> None:
+        # A daemon that ticks in the background keeps nobody waiting.
+        if not threading.current_thread().daemon:
+            self.slept = slept
+            if slept >= self._witness.channel.job["limits"]["back_off" if self.is_retrying else "sleep"]:
+                self._witness.stop("sleep")
+
+    def _other_threads(self) -> list[FrameType]:
+        """Return where each other thread is, leaving out those of a pool that has no work."""
+        frames = sys._current_frames()
+        del frames[threading.get_ident()]
+        if frames and all(future.done() for future in list(self._pool_work)):
+            return [frame for frame in frames.values() if not _is_pool_loop(frame)]
+        return list(frames.values())
+
+
+def _is_pool_loop(frame: FrameType) -> bool:
+    return frame.f_code.co_name == "_worker" and module_of(frame) == "concurrent.futures.thread"
+
+
+def _is_waiting(frame: FrameType) -> bool:
+    return frame.f_code.co_name in _WAITING and module_of(frame) in ("threading", "selectors", __name__)
+
+
+def _make_datetime_follow_the_clock() -> None:
+    """Change the class in place, since a subclass would show in types and reprs."""
+
+    def now(cls: type[datetime.datetime], tz: datetime.tzinfo | None = None) -> datetime.datetime:
+        return cls.fromtimestamp(time.time(), tz)
+
+    def utcnow(cls: type[datetime.datetime]) -> datetime.datetime:
+        return now(cls, datetime.UTC).replace(tzinfo=None)
+
+    members = gc.get_referents(vars(datetime.datetime))[0]
+    members.update(_real_clock=(members["now"], members["utcnow"]), now=classmethod(now), utcnow=classmethod(utcnow))
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(datetime.datetime))

@@ -1,0 +1,100 @@
+"""Knows which code is the answer's, and passes observations on to the parent."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import NoReturn
+
+from .wire import Channel
+
+OUR_PACKAGE = __name__.partition(".")[0]
+
+_MOST_REPEATS = 20
+_MOST_OBSERVATIONS = 2_000
+_LONGEST_UTTERANCE = 100_000
+_MOST_CHARACTERS = 2_000_000
+# What these write, they write for their caller.
+_RELAYS = frozenset(
+    {OUR_PACKAGE, "pprint", "json", "csv", "yaml", "warnings", "argparse", "click", "rich", "loguru", "structlog"}
+)
+
+
+def stack(frame: FrameType | None) -> Iterator[FrameType]:
+    """Yield a frame and its callers, innermost first."""
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
+def package_of(frame: FrameType) -> str:
+    return module_of(frame).partition(".")[0]
+
+
+class Witness:
+    channel: Channel
+    scratch: str
+    path: str
+    """The file name that the answer's code carries."""
+
+    def __init__(self) -> None:
+        self.importing = False
+        self.before_finishing: list[Callable[[], None]] = []
+        self._told: Counter[tuple[object, ...]] = Counter()
+        self._told_by_kind: Counter[str] = Counter()
+        self._characters_left = _MOST_CHARACTERS
+
+    def attend(self, channel: Channel, scratch: str) -> None:
+        self.channel = channel
+        self.scratch = scratch
+        self.path = os.path.join(scratch, channel.job["file_name"])
+
+    def owns(self, frame: FrameType) -> bool:
+        return frame.f_code.co_filename == self.path
+
+    def line(self) -> int | None:
+        """Return the answer's innermost line on this thread."""
+        return next((frame.f_lineno for frame in stack(sys._getframe()) if self.owns(frame)), None)
+
+    def is_speaking(self, through: str = "") -> bool:
+        """Whether the call in progress is the answer's own, made directly or through the named package."""
+        for frame in stack(sys._getframe()):
+            if self.owns(frame):
+                return True
+            if (package := package_of(frame)) not in _RELAYS and package != through:
+                break
+        return False
+
+    def say(self, channel: str, text: str, line: int | None, *, by_answer: bool) -> None:
+        text = text[:_LONGEST_UTTERANCE]
+        self._note("said", _MOST_REPEATS, channel=channel, text=text, line=line, by_answer=by_answer)
+
+    def act(self, act: str, target: str, *, refused: bool = False) -> None:
+        self._note("act", 1, act=act, text=target[:200], line=self.line(), refused=refused)
+
+    def library_error(self, text: str) -> None:
+        self._note("library_error", 1, text=text)
+
+    def finish(self, **ending: object) -> NoReturn:
+        while self.before_finishing:
+            self.before_finishing.pop()()
+        self.channel.end("ended", **ending)
+
+    def stop(self, limit: str) -> NoReturn:
+        self.finish(ending="stopped", limit=limit, line=self.line())
+
+    def _note(self, kind: str, most_repeats: int, *, text: str, **fields: object) -> None:
+        key = (kind, text, self.importing, *fields.values())
+        is_full = self._told_by_kind[kind] >= _MOST_OBSERVATIONS or len(text) > self._characters_left
+        if not is_full and self._told[key] < most_repeats:
+            self._told[key] += 1
+            self._told_by_kind[kind] += 1
+            self._characters_left -= len(text)
+            self.channel.tell(kind, text=text, during_import=self.importing, **fields)

@@ -1,0 +1,155 @@
+"""One scenario from start to finish: its folder, its process, and the talk with it."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from math import ceil
+from threading import Lock
+
+from rubriclens.errors import UnscorableError
+from rubriclens.execution import limits
+from rubriclens.execution.endings import conclude
+from rubriclens.execution.launching import Launcher, Process, WorkerLostError
+from rubriclens.execution.messages import GarbledError
+from rubriclens.execution.model import Program, Run, Scenario
+from rubriclens.execution.record import Record
+from rubriclens.execution.scratch import Folder
+from rubriclens.execution.limits import Limit
+from rubriclens.execution.watchdog import Watchdog
+
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
+# The process answers this one with its stack, and dies.
+_STOP = getattr(signal, "SIGXCPU", _KILL)
+_TICKS_TO_STOP = 10
+
+
+class Session:
+    """`run` blocks; another thread calls `inspect` at each tick, and `abandon` when it wants no more."""
+
+    def __init__(
+        self, launcher: Launcher, program: Program, scenario: Scenario, *, allow_uncontained: bool, is_retry: bool
+    ) -> None:
+        self._launcher = launcher
+        self._program = program
+        self._scenario = scenario
+        self._allow_uncontained = allow_uncontained
+        self._is_retry = is_retry
+        self._lock = Lock()
+        self._live: tuple[Process, Record, Watchdog] | None = None
+        self._is_abandoned = False
+        self._exceeded: Limit | None = None
+        self._ticks_stopping = 0
+
+    @property
+    def has_hung(self) -> bool:
+        return self._exceeded in (Limit.CPU, Limit.BLOCKED)
+
+    def run(self) -> Run:
+        if self._is_abandoned:
+            raise UnscorableError("the run was abandoned")
+        with Folder(self._launcher.prefix, self._program, self._scenario) as folder:
+            record = Record(self._scenario, folder.mask)
+            status = self._attend(self._launcher.launch(), folder, record)
+            self._rule_out_other_causes(record, status)
+            return conclude(self._program, record, folder, self._exceeded or folder.exceeded(), status)
+
+    def inspect(self, *, is_patient: bool) -> None:
+        with self._lock:
+            if not self._live:
+                return
+            _, record, watchdog = self._live
+            if self._exceeded:
+                self._ticks_stopping += 1
+                if self._ticks_stopping >= _TICKS_TO_STOP:
+                    self._signal(_KILL)
+            elif exceeded := watchdog.inspect(record.pid, record.attempts, is_patient=is_patient):
+                self._exceeded = exceeded
+                self._signal(_STOP)
+
+    def abandon(self) -> None:
+        with self._lock:
+            self._is_abandoned = True
+            self._signal(_KILL)
+
+    def _signal(self, number: int) -> None:
+        if self._live:
+            with suppress(OSError):
+                os.kill(self._live[0].pid, number)
+
+    def _attend(self, process: Process, folder: Folder, record: Record) -> int:
+        try:
+            with self._lock:
+                self._live = (process, record, Watchdog(folder, self._scenario.cpu_seconds))
+            if not self._is_abandoned:
+                self._converse(process, self._job(folder, record), record)
+        except GarbledError:
+            self._exceeded = self._exceeded or Limit.REPORT
+        finally:
+            with self._lock:
+                self._live = None
+            for pipe in (process.orders, process.reports):
+                with suppress(OSError):
+                    pipe.close()
+            status = process.end()
+        return status
+
+    def _converse(self, process: Process, job: dict[str, object], record: Record) -> None:
+        _order(process, job)
+        room = limits.REPORT_BYTES
+        while not record.is_complete and (line := process.reports.readline(room)):
+            room -= len(line)
+            if room <= 0:
+                raise GarbledError("too much")
+            if (reply := record.read(line)) is not None:
+                _order(process, reply)
+
+    def _rule_out_other_causes(self, record: Record, status: int) -> None:
+        if self._exceeded is Limit.STARVED:
+            raise UnscorableError("the machine is too busy to run the answer")
+        if record.containment is None:
+            raise WorkerLostError("the process for a run ended before the answer started")
+        # The system kills when it is short of memory, and so may a user. Only twice running is it the answer's doing.
+        if status == -_KILL and not (record.is_complete or self._exceeded or self._is_retry):
+            raise WorkerLostError("the process for a run was killed")
+
+    def _job(self, folder: Folder, record: Record) -> dict[str, object]:
+        """Return all that the process is told. It has no scripted reply, and so no expected value."""
+        scenario = self._scenario
+        spare_seconds = 1 + limits.MOST_ATTEMPTS * limits.SECONDS_AN_ATTEMPT * bool(scenario.http)
+        return {
+            **vars(self._program),
+            "seal": record.seal,
+            "folder": folder.path,
+            "parsed_by": sys.version_info[:2],
+            "allow_uncontained": self._allow_uncontained,
+            "mode": scenario.mode,
+            "args": list(scenario.args),
+            "kwargs": dict(scenario.kwargs),
+            "test": scenario.test and asdict(scenario.test),
+            "has_input": bool(scenario.stdin),
+            "has_http": bool(scenario.http),
+            "limits": {
+                "cpu": ceil((scenario.cpu_seconds or limits.CPU_SECONDS) + spare_seconds),
+                "memory": limits.MEMORY_BYTES,
+                "disk": limits.DISK_BYTES,
+                "output": limits.OUTPUT_BYTES,
+                "sleep": limits.SLEEP_SECONDS,
+                "back_off": limits.BACK_OFF_SECONDS,
+            },
+        }
+
+
+def _order(process: Process, message: dict[str, object]) -> None:
+    try:
+        data = json.dumps(message, default=dict).encode() + b"\n"
+    except (TypeError, ValueError):
+        raise UnscorableError("a scenario's arguments are not JSON values") from None
+    # If the process has died, its reports and its exit status say why.
+    with suppress(OSError):
+        process.orders.write(data)
+        process.orders.flush()
