@@ -1,0 +1,75 @@
+/** Wires the parts together. The server decides everything; the extension shows what it says. */
+import * as vscode from "vscode";
+import { AnswerCommands, type Target } from "./answerCommands";
+import { CardPanel } from "./card/panel";
+import { Cards } from "./cards";
+import { explainNoPython, reported } from "./messages";
+import type { Submission } from "./protocol";
+import { RubricTest } from "./rubricTest";
+import { Server } from "./server";
+import { createStatusBar } from "./statusBar";
+import { SubmissionsView } from "./submissions";
+import { wakeOnAnswers } from "./waking";
+
+let stopServer: (() => Promise<void>) | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("Rubriclens", { log: true });
+  const server = new Server(context, log);
+  const cards = new Cards();
+  const panel = new CardPanel(context.extensionUri, cards);
+  const answers = new AnswerCommands(server, cards, panel);
+  const submissions = new SubmissionsView(server);
+  const rubricTest = new RubricTest(server);
+  stopServer = () => server.stop();
+
+  context.subscriptions.push(
+    log,
+    cards,
+    panel,
+    submissions,
+    rubricTest,
+    createStatusBar(server, cards, panel),
+    ...followServer(server, cards),
+    panel.onRequest(reported((request) => answers.fromCard(request))),
+    command("score", (target: Target) => answers.score(target)),
+    command("showCard", (target: Target) => answers.showCard(target)),
+    command("copyCard", (target: Target) => answers.copyCard(target)),
+    command("choosePrompt", (target: Target) => answers.choosePrompt(target)),
+    command("testRubric", (target: Target) => rubricTest.run(target)),
+    command("scoreSubmission", (submission: Submission) => submissions.score(true, submission)),
+    command("scoreSubmissions", () => submissions.score(true)),
+    command("refreshSubmissions", () => submissions.score(false)),
+    command("openAnswer", (uri: vscode.Uri) =>
+      vscode.window.showTextDocument(uri, { viewColumn: panel.columnFor(uri) }),
+    ),
+    command("restart", () => server.restart()),
+    command("showLog", () => log.show()),
+    wakeOnAnswers(server, log),
+  );
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return stopServer?.();
+}
+
+/** The language client registers the server's own commands, so ours need a prefix of their own. */
+function command(name: string, run: (target: never) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(`rubriclens.editor.${name}`, reported(run));
+}
+
+function followServer(server: Server, cards: Cards): vscode.Disposable[] {
+  return [
+    server.onCard((news) => cards.accept(news)),
+    server.onNoCard((news) => cards.drop(news)),
+    server.onHealth((health) => {
+      void vscode.commands.executeCommand("setContext", "rubriclens.awake", true);
+      if (health !== "running") {
+        cards.clear();
+      }
+      if (health === "no-python") {
+        void explainNoPython();
+      }
+    }),
+  ];
+}

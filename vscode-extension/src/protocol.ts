@@ -1,0 +1,134 @@
+/** What the server sends, as docs/language-server.md describes it. */
+import type { WorkspaceEdit } from "vscode-languageclient";
+
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+}
+
+export interface Note extends Place {
+  message: string;
+}
+
+export type Tier = "core" | "advanced" | "advice";
+
+export interface Finding extends Note {
+  check: string;
+  category: string;
+  points: number;
+  tier: Tier;
+  fixable: boolean;
+  hint: string;
+  /** For a check that fell with another failure, that failure's message. */
+  cause: string | null;
+  fatal: boolean;
+  related: Note[];
+}
+
+export interface Check {
+  check: string;
+  category: string;
+  tier: Tier;
+  /** Null for a rule, which has no points of its own. */
+  max: number | null;
+  lost: number;
+  pending: number;
+  passed: boolean | null;
+}
+
+export interface SentRequest {
+  method: string;
+  url: string;
+  headers: [string, string][];
+  body: string;
+  status: number | null;
+  waited: number;
+  line: number | null;
+}
+
+export interface Verdict {
+  check: string;
+  expected: string;
+  actual: string;
+  passed: boolean;
+}
+
+export interface Scenario {
+  name: string;
+  input: string;
+  result: string;
+  verdicts: Verdict[];
+  stdout: string;
+  stderr: string;
+  requests: SentRequest[];
+}
+
+export interface Score {
+  score: number;
+  pending: number;
+  max_score: number;
+  grade: string | null;
+  passed: boolean | null;
+  unscored?: string | null;
+}
+
+export interface Card extends Score {
+  prompt: string;
+  title: string;
+  pass_mark: number;
+  crashed: boolean;
+  failed_core_checks: number;
+  containment: string | null;
+  origin: string | null;
+  categories: Record<string, { earned: number; max: number }>;
+  checks: Check[];
+  findings: Finding[];
+  recognition: { kind: string; title: string; evidence: Note[] }[];
+  scenarios?: Scenario[];
+}
+
+export interface CardNews {
+  uri: string;
+  version: number | null;
+  card: Card;
+  full: boolean;
+  /** The URI of each file that the findings name. */
+  files: Record<string, string>;
+}
+
+export interface NoCardNews {
+  uri: string;
+  reason: string | null;
+}
+
+export interface Answer extends Score {
+  prompt: string;
+  title: string;
+  uri: string | null;
+}
+
+export interface Submission extends Score {
+  name: string;
+  uri: string;
+  answers: Answer[];
+}
+
+/** Each of the server's commands, with its arguments and its result. */
+export interface Commands {
+  score: (uri: string, options?: { prompt: string }) => Card;
+  card: (uri: string) => CardNews & { markdown: string };
+  prompts: (uri: string) => { id: string; title: string; files: string[]; current: boolean }[];
+  choosePrompt: (uri: string, id: string | null) => null;
+  fixes: (uri: string, finding: Pick<Finding, "check" | "file" | "line" | "column">) => Fix[];
+  submissions: (options: { run: boolean; folders?: string[] }) => { submissions: Submission[]; errors: string[] };
+  testRubric: (uri?: string) => { uri: string; passed: boolean; summary: string; markdown: string };
+}
+
+export interface Fix {
+  title: string;
+  safe: boolean;
+  edit: WorkspaceEdit;
+}

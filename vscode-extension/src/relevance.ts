@@ -1,0 +1,21 @@
+/** A cheap guess at whether there is anything to score, so that no server starts in other projects. */
+import { existsSync } from "node:fs";
+import path from "node:path";
+
+const RUBRIC_FILE = "rubriclens.yaml";
+const ANSWER_NAME =
+  /^prompt_(\d.*\.(md|txt)|1_solution\.py|2_config_fixed\.ya?ml|2_config\.json|3_transform\.py|4_api_sync\.py)$/i;
+
+/** Wider than `isScorable`, which sifts what it finds. */
+export const LIKELY_FILES = `**/{[pP][rR][oO][mM][pP][tT]_[0-9]*,${RUBRIC_FILE}}`;
+
+export function isScorable(file: string, firstLine = ""): boolean {
+  const name = path.basename(file);
+  const holdsSamples = name.toLowerCase().endsWith(".jsonl") && firstLine.includes('"task_id"');
+  return ANSWER_NAME.test(name) || holdsSamples || isUnderRubric(path.dirname(file));
+}
+
+function isUnderRubric(folder: string): boolean {
+  const parent = path.dirname(folder);
+  return existsSync(path.join(folder, RUBRIC_FILE)) || (parent !== folder && isUnderRubric(parent));
+}

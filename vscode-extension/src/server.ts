@@ -1,0 +1,158 @@
+/** Starts the bundled language server, keeps it running, and carries commands to it. */
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { onInterpreterSelected, surroundings } from "./interpreter";
+import type { CardNews, Commands, NoCardNews } from "./protocol";
+import { findPython, type Python } from "./python";
+
+export type Health = "asleep" | "starting" | "running" | "no-python" | "stopped";
+
+/** The server cannot be reached, and the user has been told why. */
+export class Unavailable extends Error {}
+
+export class Server {
+  health: Health = "asleep";
+  private client?: lsp.LanguageClient;
+  private python?: Python;
+  /** Starts and stops happen one after another, at the end of this chain. */
+  private transitions = Promise.resolve();
+  private readonly cardEvents = new vscode.EventEmitter<CardNews>();
+  private readonly noCardEvents = new vscode.EventEmitter<NoCardNews>();
+  private readonly healthEvents = new vscode.EventEmitter<Health>();
+  readonly onCard = this.cardEvents.event;
+  readonly onNoCard = this.noCardEvents.event;
+  readonly onHealth = this.healthEvents.event;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    context.subscriptions.push(
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.health !== "asleep" && this.restart()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (event.affectsConfiguration("rubriclens.python")) {
+          void this.followInterpreter();
+        }
+      }),
+    );
+  }
+
+  /** Start for the first time. Later calls only wait for that. */
+  wake(): Promise<void> {
+    if (this.health !== "asleep") {
+      return this.transitions;
+    }
+    void onInterpreterSelected(() => this.followInterpreter()).then((subscription) => {
+      this.context.subscriptions.push(...(subscription ? [subscription] : []));
+    });
+    return this.restart();
+  }
+
+  restart(): Promise<void> {
+    this.setHealth("starting");
+    return this.inTurn(async () => this.replace(await this.choosePython()));
+  }
+
+  stop(): Promise<void> {
+    return this.inTurn(() => this.disconnect());
+  }
+
+  async execute<Name extends keyof Commands>(
+    name: Name,
+    args: Parameters<Commands[Name]>,
+    token?: vscode.CancellationToken,
+  ): Promise<ReturnType<Commands[Name]>> {
+    const client = await this.connection();
+    const params = { command: `rubriclens.${name}`, arguments: args };
+    return (await client.sendRequest(lsp.ExecuteCommandRequest.type, params, token)) as ReturnType<Commands[Name]>;
+  }
+
+  async apply(edit: lsp.WorkspaceEdit): Promise<boolean> {
+    const client = await this.connection();
+    return vscode.workspace.applyEdit(await client.protocol2CodeConverter.asWorkspaceEdit(edit));
+  }
+
+  private async connection(): Promise<lsp.LanguageClient> {
+    await (this.health === "no-python" || this.health === "stopped" ? this.restart() : this.wake());
+    if (!this.client) {
+      throw new Unavailable();
+    }
+    return this.client;
+  }
+
+  private async followInterpreter(): Promise<void> {
+    if (this.health !== "asleep") {
+      await this.inTurn(async () => {
+        const python = await this.choosePython();
+        if (python?.executable !== this.python?.executable) {
+          await this.replace(python);
+        }
+      });
+    }
+  }
+
+  private async choosePython(): Promise<Python | undefined> {
+    return findPython(await surroundings(), (line) => this.log.warn(line));
+  }
+
+  private inTurn(step: () => Promise<void>): Promise<void> {
+    this.transitions = this.transitions.then(step).catch((error: unknown) => {
+      this.log.error(`The server did not start: ${String(error)}`);
+      this.client = undefined;
+      this.setHealth("stopped");
+    });
+    return this.transitions;
+  }
+
+  private async replace(python: Python | undefined): Promise<void> {
+    await this.disconnect();
+    this.python = python;
+    if (!python) {
+      this.setHealth("no-python");
+      return;
+    }
+    this.log.info(`Starting the server on Python ${python.version} (${python.executable}).`);
+    const client = (this.client = this.createClient(python));
+    client.onNotification("rubriclens/card", (news: CardNews) => this.cardEvents.fire(news));
+    client.onNotification("rubriclens/noCard", (news: NoCardNews) => this.noCardEvents.fire(news));
+    client.onDidChangeState(({ newState }) => {
+      if (client === this.client) {
+        this.setHealth(
+          newState === lsp.State.Running ? "running" : newState === lsp.State.Starting ? "starting" : "stopped",
+        );
+      }
+    });
+    await client.start();
+  }
+
+  private async disconnect(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client
+      ?.dispose()
+      .catch((error: unknown) => this.log.warn(`The server did not stop cleanly: ${String(error)}`));
+  }
+
+  /** The client restarts a server that crashes, and gives up after five crashes in three minutes. */
+  private createClient(python: Python): lsp.LanguageClient {
+    const launcher = this.context.asAbsolutePath("python/launch.py");
+    const cache = vscode.Uri.joinPath(this.context.globalStorageUri, "pycache").fsPath;
+    return new lsp.LanguageClient(
+      "rubriclens",
+      "Rubriclens",
+      { command: python.executable, args: ["-I", "-S", launcher, cache], options: { cwd: this.context.extensionPath } },
+      {
+        // Any file can be scored once its prompt is chosen. The server passes over those that are no answer.
+        documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
+        initializationOptions: { client: "rubriclens", restricted: !vscode.workspace.isTrusted },
+        outputChannel: this.log,
+        revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
+      },
+    );
+  }
+
+  private setHealth(health: Health): void {
+    this.health = health;
+    this.healthEvents.fire(health);
+  }
+}

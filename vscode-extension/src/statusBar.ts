@@ -1,0 +1,85 @@
+/** The score of the answer in front, or what keeps it from being scored. */
+import * as vscode from "vscode";
+import type { CardPanel } from "./card/panel";
+import type { Cards } from "./cards";
+import type { Server } from "./server";
+import { scoreText, verdictText } from "./wording";
+
+interface Status {
+  text: string;
+  tooltip: string;
+  command: string;
+  alarming?: boolean;
+}
+
+export function createStatusBar(server: Server, cards: Cards, panel: CardPanel): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("score", vscode.StatusBarAlignment.Right, 200);
+  item.name = "Rubriclens Score";
+  const update = () => {
+    const uri = panel.focusedUri ?? vscode.window.activeTextEditor?.document.uri;
+    void vscode.commands.executeCommand("setContext", "rubriclens.isAnswer", Boolean(uri && cards.of(uri)));
+    const status = serverStatus(server) ?? (uri && answerStatus(cards, uri));
+    if (!status) {
+      item.hide();
+      return;
+    }
+    item.text = status.text;
+    item.tooltip = status.tooltip;
+    item.command = status.command;
+    item.backgroundColor = status.alarming ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    item.show();
+  };
+  return vscode.Disposable.from(
+    item,
+    server.onHealth(update),
+    cards.onDidChange(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.window.tabGroups.onDidChangeTabGroups(update),
+  );
+}
+
+function serverStatus({ health }: Server): Status | undefined {
+  const command = "rubriclens.editor.restart";
+  switch (health) {
+    case "starting":
+      return {
+        text: "$(loading~spin) Rubriclens",
+        tooltip: "The server is starting.",
+        command: "rubriclens.editor.showLog",
+      };
+    case "no-python":
+      return { text: "$(warning) Rubriclens: no Python", tooltip: "Click to look again.", command, alarming: true };
+    case "stopped":
+      return {
+        text: "$(warning) Rubriclens: stopped",
+        tooltip: "Click to restart the server.",
+        command,
+        alarming: true,
+      };
+    default:
+      return undefined;
+  }
+}
+
+function answerStatus(cards: Cards, uri: vscode.Uri): Status | undefined {
+  const fault = cards.faultOf(uri);
+  if (fault) {
+    return {
+      text: "$(warning) Rubriclens: broken rubric",
+      tooltip: fault,
+      command: "workbench.actions.view.problems",
+      alarming: true,
+    };
+  }
+  const entry = cards.of(uri);
+  if (!entry) {
+    return undefined;
+  }
+  const icon = cards.isRunning(uri) ? "loading~spin" : entry.stale ? "history" : "checklist";
+  const staleness = entry.stale ? "\nThe text has changed since it was scored." : "";
+  return {
+    text: `$(${icon}) ${scoreText(entry.card)}`,
+    tooltip: `Rubriclens: ${entry.card.title}\n${verdictText(entry.card)}${staleness}\nClick to show the card.`,
+    command: "rubriclens.editor.showCard",
+  };
+}

@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { deductions } from "../src/card/findings";
+import { prose } from "../src/card/html";
+import { cardView, noticeView, page, type CardState } from "../src/card/view";
+import type { Card } from "../src/protocol";
+import { figure, scoreText, unlinked, verdictText } from "../src/wording";
+import { card, finding } from "./cards";
+
+const HOSTILE = `"'><img src=x onerror=alert(1)></pre><script>alert(1)</script>[go](command:quit) ![](x) <https://example.invalid>`;
+
+function markup(shown: Card, changes: Partial<CardState> = {}): string {
+  const state = { heading: "a/answer.py", ownFile: "answer.py", stale: false, running: false, trusted: true };
+  return cardView({ card: shown, ...state, ...changes }).markup;
+}
+
+/** A card that has `text` in every field that can hold an answer's or a rubric's words. */
+function cardSaying(text: string): string {
+  const note = { ...finding(), file: text, message: text };
+  const lead = finding({ check: text, category: text, file: text, message: text, hint: text, related: [note] });
+  const request = { method: text, url: text, body: text, status: 200, waited: 1, line: 3 };
+  const verdicts = [{ check: text, expected: text, actual: text, passed: false }];
+  const output = { input: text, result: text, stdout: text, stderr: text };
+  const shown = card({
+    title: text,
+    grade: text,
+    origin: text,
+    containment: text,
+    categories: { [text]: { earned: 1, max: 2 } },
+    checks: [{ check: text, category: text, tier: "core", max: 2, lost: 1, pending: 0, passed: false }],
+    findings: [lead, { ...lead, check: `${text}2`, cause: text }, { ...lead, tier: "advice" }],
+    recognition: [{ kind: text, title: text, evidence: [note] }],
+    scenarios: [{ name: text, ...output, verdicts, requests: [{ ...request, headers: [[text, text]] }] }],
+  });
+  return markup(shown, { heading: text, before: card() }) + markup(card({ unscored: text })) + noticeView(text).markup;
+}
+
+/** The tags and attribute names alone. */
+function skeleton(html: string): string[] {
+  return (html.match(/<[^>]*>/g) ?? []).map((tag) => tag.replace(/"[^"]*"/g, ""));
+}
+
+test("hostile text adds no element or attribute to the card", () => {
+  assert.deepEqual(skeleton(cardSaying(HOSTILE)), skeleton(cardSaying("plain")));
+});
+
+test("a hint's code block is kept, and stays text", () => {
+  assert.equal(prose("```\n<b>\n```").markup, "<pre><code>&lt;b&gt;\n</code></pre>\n");
+});
+
+test("the page allows no source but its own style sheet and script", () => {
+  const html = page({ source: "own:", nonce: "once", style: "s.css", script: "s.js" }).replaceAll("&#39;", "'");
+  assert.match(html, /content="default-src 'none'; style-src own:; script-src 'nonce-once';/);
+  assert.doesNotMatch(markup(card()), / style=/);
+});
+
+test("a card names its containment, or says that nothing was run", () => {
+  assert.match(markup(card()), /Containment: Landlock, seccomp/);
+  assert.match(markup(card({ containment: null })), /Nothing was run\./);
+});
+
+test("a stale card says so, and offers no fix", () => {
+  assert.match(markup(card()), /Apply fix/);
+  assert.doesNotMatch(markup(card(), { stale: true }), /Apply fix/);
+  assert.match(markup(card(), { stale: true }), /The text has changed/);
+});
+
+test("an untrusted window has no button that runs", () => {
+  assert.doesNotMatch(markup(card({ containment: null }), { trusted: false }), /Run full score/);
+});
+
+test("an answer that could not be scored shows the reason, and no figure", () => {
+  const html = markup(card({ unscored: "it is over 1 MB", score: 0, pending: 25 }));
+  assert.match(html, /Could not be scored: it is over 1 MB/);
+  assert.doesNotMatch(html, /id="total"|id="categories"/);
+});
+
+test("checks that fell together are one deduction, led by the cause", () => {
+  const crash = finding({ check: "runs", message: "It crashed.", points: 3 });
+  const fallen = finding({ check: "output", cause: "It crashed.", points: 4 });
+  assert.deepEqual(
+    deductions([finding(), fallen, crash]).map(({ lead, points }) => [lead.check, points]),
+    [
+      ["runs", 7],
+      ["explicit_timeout", 2],
+    ],
+  );
+});
+
+test("scores and verdicts are worded as on the command line", () => {
+  assert.deepEqual([2, 1.9, 0.75, 1.005, 2 / 3].map(figure), ["2", "1.9", "0.75", "1.01", "0.67"]);
+  assert.equal(scoreText(card()), "23/25 A");
+  assert.equal(scoreText(card({ score: 10, pending: 13, grade: null })), "up to 23/25");
+  assert.equal(
+    verdictText(card({ crashed: true, failed_core_checks: 1 })),
+    "Passes, but crashed and failed 1 core check",
+  );
+});
+
+test("a file's name cannot make a link in a notification", () => {
+  assert.equal(unlinked("[a](command:quit).py"), "[a] (command:quit).py");
+});
