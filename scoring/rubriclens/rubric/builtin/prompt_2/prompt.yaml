@@ -1,5 +1,9 @@
 title: Repair a config file, and convert it to JSON
+task: {from_file: task.md}
+inputs:
+  config.yaml: {from_file: broken_config.yaml}
 files: [prompt_2_config_fixed.yaml, prompt_2_config.json]
+reference: reference
 sections:
   use_legacy_paths: boolean
   paths: {data_source: string, legacy_data_source: string, log_file: string}
