@@ -59,8 +59,7 @@ def _check_depth(module: Module) -> None:
 
 def _stub(module: Module) -> Miss:
     function = module.required_function or next(iter(module.functions), None)
-    head = module.required or "main()"
-    hint = f"Write the code that the task asks for.\n\n```python\ndef {head}:\n    # The work goes here.\n```"
+    hint = "Write the code that the task asks for, in place of `pass`, `...` or `raise NotImplementedError`."
     if function:
         message = f"The answer is a stub: `{function.name}` has an empty body, and nothing else does any work."
         return Miss(module.head_span(function), message, hint)

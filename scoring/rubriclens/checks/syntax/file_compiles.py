@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from rubriclens.analyzers.python import FUNCTIONS, Module
-from rubriclens.analyzers.python.given import may_be_bound
+from rubriclens.analyzers.python.hidden_names import may_be_bound
 from rubriclens.analyzers.python.index import parameters
 from rubriclens.checks import Miss, Trial, check
 from rubriclens.checks.execution._failures import crash

@@ -3,9 +3,10 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from rubriclens.analyzers.python import FUNCTIONS, UNKNOWN, Binding, Function, Module
-from rubriclens.analyzers.python.given import is_given, may_be_bound
+from rubriclens.analyzers.python.hidden_names import is_given, may_be_bound
 from rubriclens.analyzers.python.index import parameters
-from rubriclens.checks import Miss, Trial, check
+from rubriclens.checks import Fix, Miss, Trial, check
+from rubriclens.model import Edit
 from rubriclens.rubric.model import Signature
 
 _ALIKE = 0.6
@@ -62,14 +63,24 @@ def _is_guarded(module: Module, node: ast.AST) -> bool:
 
 def _absent(module: Module, wanted: Signature) -> Miss:
     hint = f"Define it at the top level of the file.\n\n```python\ndef {wanted}:\n    ...\n```"
-    if namesake := next((each for each in module.nodes(*FUNCTIONS) if each.name == wanted.name), None):
+    definitions = (each for each in module.nodes(*FUNCTIONS) if isinstance(each, FUNCTIONS))
+    if namesake := next((each for each in definitions if each.name == wanted.name), None):
         message = f"`{wanted.name}` is {_whereabouts(module, namesake)}, so importing the module does not give it."
         return Miss(module.head_span(namesake), message, hint)
     if meant := _misnamed(module, wanted):
         message = f"There is no function `{wanted.name}`; `{meant.name}` seems to be meant for it."
         hint = f"Rename `{meant.name}`.\n\n```python\ndef {wanted}:\n```"
-        return Miss(module.head_span(meant), message, hint)
+        return Miss(module.head_span(meant), message, hint, fix=_rename(module, meant, wanted.name))
     return Miss(module.entry_span, f"The module has no function `{wanted.name}`.", hint)
+
+
+def _rename(module: Module, function: Function, name: str) -> Fix:
+    def edits() -> list[Edit]:
+        from rubriclens.analyzers.jedi import rename
+
+        return rename(module, function, name)
+
+    return Fix(f"Rename {function.name} to {name}", edits, safe=False, caution="other files may use the old name")
 
 
 def _whereabouts(module: Module, function: ast.AST) -> str:

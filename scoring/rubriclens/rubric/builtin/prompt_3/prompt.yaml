@@ -1,6 +1,14 @@
 title: Transform user records
+task: {from_file: task.md}
+inputs:
+  user_data.json: {from_file: inputs/user_data.json}
 files: [prompt_3_transform.py]
 function: transform_and_enrich_users(user_list)
+reference: reference
+scenarios:
+  # IDs and ages as strings and as integers, a subdomain, a null email, and both sides of every tier boundary.
+  plain:
+    args: [{from_json: scenarios/plain.json}]
 total: 25
 categories:
   syntax:
@@ -13,12 +21,46 @@ categories:
       basic_organization: 1
   execution:
     checks:
-      function_runs: 2
-      id_standardization: 2
-      email_provider: 2
-      age_normalization: 2
-      account_tiers: 3
-      graceful_handling: 1
+      function_runs: {points: 2, returns: list}
+      id_standardization:
+        points: 2
+        needs: [function_runs]
+        field: id
+        named_by: [first_name, last_name]
+        describe: "the ID {id}"
+        expected: {from_json: expected/id_standardization.json}
+        hint: {from_file: hints/id_standardization.md}
+      email_provider:
+        points: 2
+        needs: [function_runs]
+        field: contact.email_provider
+        named_by: [first_name, last_name]
+        describe: "{contact.email}"
+        expected: {from_json: expected/email_provider.json}
+        hint: {from_file: hints/email_provider.md}
+      age_normalization:
+        points: 2
+        needs: [function_runs]
+        field: stats.age
+        named_by: [first_name, last_name]
+        describe: "the age {stats.age}"
+        expected: {from_json: expected/age_normalization.json}
+        hint: {from_file: hints/age_normalization.md}
+      account_tiers:
+        points: 3
+        needs: [function_runs]
+        field: account_tier
+        named_by: [first_name, last_name]
+        describe: "{stats.total_posts} posts and {stats.total_comments} comments"
+        expected: {from_json: expected/account_tiers.json}
+        hint: {from_file: hints/account_tiers.md}
+      graceful_handling:
+        points: 1
+        needs: [function_runs]
+        named_by: [first_name, last_name]
+        malformed: {from_json: scenarios/malformed.json}
+        neighbours: {from_json: scenarios/neighbours.json}
+        fields: [id, contact, stats, account_tier]
   quality:
     checks:
       try_except: 1
@@ -31,3 +73,7 @@ categories:
     checks:
       single_pass: 1
   maintainability: {pool: 2}
+advice:
+  dropped_record: {named_by: [first_name, last_name], needs: [function_runs]}
+  third_party_import: {}
+  import_side_effect: {}

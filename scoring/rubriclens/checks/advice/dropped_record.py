@@ -1,0 +1,45 @@
+from collections.abc import Iterator, Sequence
+
+from rubriclens.checks import ALWAYS_FOR_A_RUN, Miss, Trial, check
+from rubriclens.checks.execution._records import counterpart, name_of, records_given
+from rubriclens.checks.execution._values import listed
+from rubriclens.execution.model import Run
+
+_HINT = (
+    "Skip the step that cannot be done, and keep the record.\n\n"
+    "```python\ntry:\n    record[key] = int(record[key])\nexcept (KeyError, TypeError, ValueError) as error:\n"
+    '    logger.warning("Left %s as it was: %r", key, error)\nresult.append(record)\n```'
+)
+
+
+@check("dropped_record", run=True, needs=ALWAYS_FOR_A_RUN)
+def dropped_record(trial: Trial, *, named_by: Sequence[str]) -> Iterator[Miss]:
+    """A record with one bad field is left out of the result.
+
+    The caller gets fewer records than it gave, and the good fields are lost with the bad one.
+
+    Every call that returned some of its records is looked at. Dropping something that is no record at all, such as
+    `None`, is fine.
+
+    Bad:
+        def transform_and_enrich_users(user_list):
+            return [user for user in user_list if user and user.get("contact")]
+    Good:
+        def transform_and_enrich_users(user_list):
+            return [user for user in user_list if user]
+    Options:
+        named_by: The fields that make up a record's name, joined by spaces.
+    """
+    dropped = [
+        f"{who} ({scenario.rpartition(': ')[2]})"
+        for scenario, run in trial.runs.items()
+        for who in _dropped(run, named_by)
+    ]
+    if dropped:
+        yield Miss(trial.module.entry_span, f"Records are left out of the result: {listed(dropped)}.", _HINT)
+
+
+def _dropped(run: Run, named_by: Sequence[str]) -> list[str]:
+    given = [record for record in records_given(run.scenario) if name_of(record, named_by)]
+    missing = [name_of(record, named_by) for record in given if counterpart(record, run.value, named_by) is None]
+    return missing if len(missing) < len(given) else []
