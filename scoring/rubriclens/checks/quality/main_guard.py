@@ -1,0 +1,41 @@
+import ast
+from collections.abc import Iterator
+
+from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.python.demo import is_main_test
+from rubriclens.checks import Miss, check
+
+_HINT = """Start the work only when the file is run:
+
+```python
+if __name__ == "__main__":
+    main()
+```"""
+
+
+@check("main_guard")
+def main_guard(module: Module) -> Iterator[Miss]:
+    """The script has no main guard.
+
+    Without one, importing it to test or reuse a function runs the whole job. A module-level test of
+    `__name__ == "__main__"` earns the points, either way round. One inside a function does not.
+
+    Bad:
+        def main():
+            print("working")
+
+        main()
+
+    Good:
+        def main():
+            print("working")
+
+        if __name__ == "__main__":
+            main()
+    """
+    tests = (each for each in module.nodes(ast.Compare) if module.scope_of(each) is module.top)
+    if not any(is_main_test(module, each) for each in tests):
+        span = module.head_span(module.tree.body[-1]) if module.tree.body else module.source.last_line()
+        yield Miss(
+            span, 'There is no `if __name__ == "__main__":`, so the file cannot be both run and imported.', _HINT
+        )

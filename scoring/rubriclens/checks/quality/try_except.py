@@ -1,0 +1,26 @@
+from collections.abc import Iterator
+
+from rubriclens.analyzers.python import Module
+from rubriclens.checks import Miss, check
+from rubriclens.checks.structure._presence import missing_handler
+
+
+@check("try_except")
+def try_except(module: Module) -> Iterator[Miss]:
+    """A function handles no error.
+
+    One malformed record should not cost the caller all the others. Any `try` with an `except` earns the point, and
+    so does `contextlib.suppress`. One in demo code does not.
+
+    Bad:
+        def age_of(stats):
+            return int(stats["age"])
+
+    Good:
+        def age_of(stats):
+            try:
+                return int(stats["age"])
+            except (KeyError, TypeError, ValueError):
+                return None
+    """
+    return missing_handler(module)

@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+
+from rubriclens.analyzers.files import openings
+from rubriclens.analyzers.path_usage import uses_of
+from rubriclens.analyzers.python import Module
+from rubriclens.checks import Miss, check
+from rubriclens.model import Note, Tier
+
+_HINT = """Make a `Path` once, and use its methods:
+
+```python
+path = Path(folder) / "users.json"
+if path.exists():
+    text = path.read_text(encoding="utf-8")
+```"""
+
+
+@check("uses_pathlib", tier=Tier.ADVANCED)
+def uses_pathlib(module: Module) -> Iterator[Miss]:
+    """Paths are handled as strings.
+
+    A `Path` joins, tests and reads in one vocabulary on every system. The points need `pathlib` to be used, not only
+    imported or named in annotations, and `os.path` not to be used at all.
+
+    Bad:
+        import os
+
+        source = os.path.join(folder, "users.json")
+
+    Good:
+        from pathlib import Path
+
+        source = Path(folder) / "users.json"
+    """
+    if old := uses_of(module, "os.path"):
+        others = tuple(Note(module.span(each), f"And {module.quote(each)} here.") for each in old[1:])
+        message = f"`{module.resolve(old[0])}` is used where `pathlib` would serve."
+        yield Miss(module.span(old[0]), message, _HINT, related=others)
+    elif not uses_of(module, "pathlib"):
+        opened = module.fact(openings)
+        span = module.span(opened[0].call) if opened else module.entry_span
+        yield Miss(span, "No `pathlib` path is ever made; paths are plain strings.", _HINT)

@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+
+from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.security.calls import Use, unsafe_loads
+from rubriclens.checks import Miss, check
+
+
+@check("unsafe_deserialization")
+def unsafe_deserialization(module: Module) -> Iterator[Miss]:
+    """Data is loaded in a way that can run code.
+
+    `pickle`, `marshal` and YAML's full loaders build whatever objects the data asks for. Their loads are charged:
+    `yaml.load` with no loader or with `Loader`, `FullLoader` or `UnsafeLoader`, `yaml.full_load` and
+    `yaml.unsafe_load`. `SafeLoader`, `CSafeLoader`, `BaseLoader` and their subclasses build plain data only.
+
+    Bad:
+        import yaml
+
+        config = yaml.load(stream, Loader=yaml.FullLoader)
+
+    Good:
+        import yaml
+
+        config = yaml.safe_load(stream)
+    """
+    for use in unsafe_loads(module):
+        how = " without a safe loader" if use.function in ("yaml.load", "yaml.load_all") else ""
+        message = f"`{use.name}`{how} builds whatever objects its input asks for, which can run code."
+        yield Miss(module.span(use.call), message, _hint(module, use))
+
+
+def _hint(module: Module, use: Use) -> str:
+    source = module.quote(use.call.args[0]).strip("`") if use.direct and use.call.args else "stream"
+    if use.function.startswith("yaml."):
+        safe_load = "safe_load_all" if use.function.endswith("_all") else "safe_load"
+        return f"Load plain data only:\n\n```python\nyaml.{safe_load}({source})\n```"
+    load = "loads" if use.function.endswith("s") else "load"
+    return f"Store the data in a format that holds no code:\n\n```python\njson.{load}({source})\n```"

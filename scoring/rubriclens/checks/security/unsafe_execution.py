@@ -1,0 +1,41 @@
+from collections.abc import Iterator
+
+from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.security.calls import EVALUATORS, SHELLS, executions
+from rubriclens.checks import Miss, check
+
+_HINTS = {
+    "eval": "Parse data instead of running it:\n\n```python\nvalue = ast.literal_eval(text)\n```",
+    "exec": "Write the code out, or choose among functions:\n\n```python\nACTIONS[name](record)\n```",
+}
+_SHELL_HINT = """Pass the program and its arguments as a list, so that no shell reads them:
+
+```python
+subprocess.run(["ls", "-l", folder], check=True)
+```"""
+
+
+@check("unsafe_execution")
+def unsafe_execution(module: Module) -> Iterator[Miss]:
+    """Text is run as code or as a shell command.
+
+    Whoever controls any part of that text controls the process. Each use of `eval`, `exec`, `os.system` and
+    `os.popen` is charged, under any alias, and so is each subprocess call with `shell=True`. `ast.literal_eval`,
+    `re.compile`, and a method or local function that is named `eval` are not.
+
+    Bad:
+        limits = eval(text)
+
+    Good:
+        import ast
+
+        limits = ast.literal_eval(text)
+    """
+    for use in executions(module):
+        if use.function in EVALUATORS:
+            message = f"`{use.name}` runs whatever text it is given as Python."
+        elif use.function in SHELLS:
+            message = f"`{use.name}` hands its command to a shell."
+        else:
+            message = f"`{use.name}` with `shell=True` hands its command to a shell."
+        yield Miss(module.span(use.call), message, _HINTS.get(use.name, _SHELL_HINT))

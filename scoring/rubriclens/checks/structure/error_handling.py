@@ -1,0 +1,24 @@
+from collections.abc import Iterator
+
+from rubriclens.analyzers.python import Module
+from rubriclens.checks import Miss, check
+from rubriclens.checks.structure._presence import missing_handler
+
+
+@check("error_handling")
+def error_handling(module: Module) -> Iterator[Miss]:
+    """A script handles no error.
+
+    Files go missing and data is malformed, and a traceback does not tell the operator what to do. Any `try` with an
+    `except` earns the points, and so does `contextlib.suppress`. A `try` with only a `finally` does not.
+
+    Bad:
+        text = path.read_text()
+
+    Good:
+        try:
+            text = path.read_text()
+        except OSError as error:
+            raise SystemExit(f"Cannot read {path}: {error}")
+    """
+    return missing_handler(module)
