@@ -1,0 +1,25 @@
+"""Follows the required function through the source, to learn what it sends and where its arguments end up.
+
+This is abstract interpretation: arguments are placeholders, both sides of an undecided branch are followed, and
+nothing is imported or called. Whatever could send a request unseen ends the walk, so that the rest is left to a run.
+"""
+
+from rubriclens.analyzers.http.source.facts import Entry, Fields, Forecast, Remark, Send
+from rubriclens.analyzers.http.source.forecast import forecast, placeholder, readable
+from rubriclens.analyzers.http.source.state import Reply
+from rubriclens.analyzers.http.source.values import HOLE, Json, is_plain
+
+__all__ = [
+    "HOLE",
+    "Entry",
+    "Fields",
+    "Forecast",
+    "Json",
+    "Remark",
+    "Reply",
+    "Send",
+    "forecast",
+    "is_plain",
+    "placeholder",
+    "readable",
+]

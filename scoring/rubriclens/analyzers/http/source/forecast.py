@@ -1,0 +1,45 @@
+"""The way in: one walk for each reply that a check asks about, shared between checks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rubriclens.analyzers.http.source.facts import Forecast
+from rubriclens.analyzers.http.source.paths import Exit, LostTrack
+from rubriclens.analyzers.http.source.state import Reply
+from rubriclens.analyzers.http.source.values import HOLE, argument_at
+from rubriclens.analyzers.http.source.walker import Walker
+from rubriclens.analyzers.python import Module
+
+
+def forecast(module: Module, reply: Reply | None = None) -> Forecast:
+    """Return what a call of the required function does: whatever the server replies, or for one reply."""
+    return module.fact(_Walk(reply))
+
+
+def placeholder(module: Module, parameter: str) -> str:
+    """Return the character that stands for one of the required function's arguments."""
+    assert module.required
+    return argument_at(module.required.parameters.index(parameter))
+
+
+def readable(module: Module, text: str) -> str:
+    """Write text for a message, with `<parameter>` for each placeholder."""
+    for name in module.required.parameters if module.required else ():
+        text = text.replace(placeholder(module, name), f"<{name}>")
+    return text.replace(HOLE, "…")
+
+
+@dataclass(frozen=True)
+class _Walk:
+    reply: Reply | None
+
+    def __call__(self, module: Module) -> Forecast:
+        if module.required is None or module.given:
+            return Forecast(is_complete=False)
+        walker = Walker(module, self.reply)
+        try:
+            walker.follow(module.required.name, tuple(map(argument_at, range(len(module.required.parameters)))))
+        except (LostTrack, Exit, RecursionError):
+            walker.found.is_complete = False
+        return walker.found

@@ -1,0 +1,192 @@
+"""Calls of what the answer did not define: built-ins, the standard library and `requests`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+
+from rubriclens.analyzers.http.source import clients
+from rubriclens.analyzers.http.source.names import is_exception
+from rubriclens.analyzers.http.source.objects import any_item, attribute
+from rubriclens.analyzers.http.source.operators import brace_format, elements, percent_format
+from rubriclens.analyzers.http.source.paths import LostTrack
+from rubriclens.analyzers.http.source.state import State
+from rubriclens.analyzers.http.source.values import (
+    ABSENT,
+    HOLE,
+    Arguments,
+    Draft,
+    Imported,
+    Instance,
+    Items,
+    Json,
+    Method,
+    Partial,
+    Response,
+    Session,
+    Table,
+    Value,
+    is_plain,
+)
+from rubriclens.analyzers.python import UNKNOWN
+
+Model = Callable[[State, Arguments], Value]
+
+_IDENTITY = Imported("typing.identity")
+_LEVELS = ("debug", "info", "warning", "warn", "error", "exception", "critical")
+_STREAMS = (None, Imported("sys.stdout"), Imported("sys.stderr"))
+_MAX_RANGE = 1_000
+
+
+def call_library(state: State, function: Imported, arguments: Arguments) -> Value:
+    package, _, name = function.name.rpartition(".")
+    if package == "requests" and name in clients.SENDERS:
+        return clients.send(state, name, arguments)
+    if is_exception(function.name):
+        return Instance(state.table(), function, state.texts(arguments.positional))
+    if model := _MODELS.get(function.name):
+        return model(state, arguments)
+    return state.forget(function, *arguments.values)
+
+
+def call_method(state: State, method: Method, arguments: Arguments) -> Value:
+    match method.owner:
+        case Session():
+            return clients.session_method(state, method.owner, method.name, arguments)
+        case Draft():
+            return clients.draft_method(state, method.owner, method.name, arguments)
+        case Response():
+            return clients.response_method(state, method.owner, method.name, arguments)
+        case Table():
+            return _dict_method(state, method.owner, method.name, arguments)
+        case Json() if method.name == "encode":
+            return method.owner
+        case str():
+            return _string_method(state, method.owner, method.name, arguments)
+    return state.forget(method.owner, *arguments.values)
+
+
+def _string_method(state: State, text: str, name: str, arguments: Arguments) -> Value:
+    match name, arguments.positional:
+        case "format", _:
+            return brace_format(state, text, arguments)
+        case "join", (parts,) if (values := elements(parts)) is not None:
+            return text.join(map(state.text, values))
+        case "strip", ():
+            return text.strip()
+        case "encode", _:
+            return text
+    return state.forget(*arguments.values)
+
+
+def _dict_method(state: State, table: Table, name: str, arguments: Arguments) -> Value:
+    match name, arguments.positional:
+        case "update", _:
+            _update(state, table, arguments)
+            return None
+        case "copy", ():
+            return _dict(state, Arguments(arguments.node, (table,)))
+        case "get" | "setdefault", (key, *default) if is_plain(key):
+            if (found := state.read(table, key)) is not ABSENT:
+                return state.forget(*default) if found is UNKNOWN else found
+            fallback = default[0] if default else None
+            if name == "setdefault":
+                state.write(table, key, fallback)
+            return fallback
+        case "get" | "items" | "keys" | "values", _:
+            state.forget(*arguments.values)
+            return any_item(state, table)
+    return state.forget(table, *arguments.values)
+
+
+def _update(state: State, table: Table, arguments: Arguments) -> None:
+    for source in (*arguments.positional, state.table(arguments.named), *[UNKNOWN] * arguments.is_vague):
+        state.merge(table, source)
+
+
+def _dict(state: State, arguments: Arguments) -> Value:
+    made = state.table()
+    _update(state, made, arguments)
+    return made
+
+
+def _first(_: State, arguments: Arguments) -> Value:
+    return next(iter(arguments.positional), UNKNOWN)
+
+
+def _print(state: State, arguments: Arguments) -> None:
+    if arguments.named.get("file") in _STREAMS:
+        state.remark("printed", state.texts(arguments.positional), arguments.node)
+
+
+def _log(state: State, arguments: Arguments, skipped: int = 0) -> None:
+    message, *values = arguments.positional[skipped:] or (HOLE,)
+    text = state.text(message)
+    state.remark("logged", percent_format(state, text, tuple(values)) if values else text, arguments.node)
+
+
+def _exit(state: State, arguments: Arguments) -> Value:
+    raise state.raising("builtins.SystemExit", arguments.node)
+
+
+def _dumps(state: State, arguments: Arguments) -> Value:
+    if arguments.named.get("cls") is not None:
+        return state.forget(*arguments.values)
+    return Json(_first(state, arguments))
+
+
+def _getattr(state: State, arguments: Arguments) -> Value:
+    match arguments.positional:
+        case (owner, str(name)) if is_plain(name):
+            return attribute(state, owner, name)
+    return state.forget(*arguments.values)
+
+
+def _partial(state: State, arguments: Arguments) -> Value:
+    given = Arguments(arguments.node, arguments.positional[1:], arguments.named, arguments.is_vague)
+    return Partial(_first(state, arguments), given)
+
+
+def _range(_: State, arguments: Arguments) -> Value:
+    bounds = arguments.positional
+    if len(bounds) in (1, 2) and all(isinstance(each, int) and abs(each) <= _MAX_RANGE for each in bounds):
+        return Items(tuple(range(*bounds)))
+    return UNKNOWN
+
+
+def _super(state: State, arguments: Arguments) -> Value:
+    """Only a built-in base, such as `Exception`, is sure to do nothing of note."""
+    owner = state.module.enclosing(arguments.node, ast.ClassDef)
+    bases = [state.module.resolve(base) or "" for base in owner.bases] if owner else [""]
+    if not all(map(is_exception, bases)):
+        raise LostTrack
+    return UNKNOWN
+
+
+def _constant(value: Value) -> Model:
+    return lambda _state, _arguments: value
+
+
+_MODELS: dict[str, Model] = {
+    **dict.fromkeys(("requests.Session", "requests.session"), lambda state, _: clients.new_session(state)),
+    "requests.Request": clients.requests_request,
+    "requests.auth.HTTPBasicAuth": _constant((HOLE, HOLE)),
+    "urllib.request.Request": clients.urllib_request,
+    "urllib.request.urlopen": clients.urlopen,
+    "json.dumps": _dumps,
+    "builtins.dict": _dict,
+    "builtins.getattr": _getattr,
+    "builtins.range": _range,
+    "builtins.super": _super,
+    "builtins.str": lambda state, arguments: state.text(_first(state, arguments)),
+    "builtins.repr": lambda state, arguments: state.texts(arguments.positional),
+    "functools.partial": _partial,
+    "functools.wraps": _constant(_IDENTITY),
+    "logging.getLogger": _constant(Imported("logging")),
+    "logging.log": lambda state, arguments: _log(state, arguments, skipped=1),
+    **{f"logging.{level}": _log for level in _LEVELS},
+    **dict.fromkeys(("builtins.print", "sys.stdout.write", "sys.stderr.write"), _print),
+    **dict.fromkeys(("sys.exit", "os._exit", "builtins.exit", "builtins.quit"), _exit),
+    **dict.fromkeys((_IDENTITY.name, "asyncio.run", "contextlib.closing", "types.MappingProxyType"), _first),
+    **{f"builtins.{name}": _constant(UNKNOWN) for name in ("len", "isinstance", "hasattr", "bool", "callable")},
+}

@@ -1,0 +1,159 @@
+"""Rewrites that put a token in its header, and take it out of everywhere else.
+
+`mark` is the placeholder that stands for the token in what the walk over the source found.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from rubriclens.analyzers.http.source import Entry, Fields, Json, Remark, Send, forecast, placeholder
+from rubriclens.analyzers.python import Module
+from rubriclens.checks import Fix
+from rubriclens.fixes.editing import owns_its_lines, replace_node, string_literal
+from rubriclens.fixes.http_requests import CHANGES_THE_REQUEST, key_of, keyword
+from rubriclens.model import Edit, Span
+
+_MASK = "***"
+
+
+def write_credentials(module: Module, sends: list[Send], mark: str, header: str, prefix: str) -> Fix | None:
+    edits = [list(_credential_edits(module, send, mark, header, prefix)) for send in sends]
+    if not all(edits):
+        return None
+    title = f"Send the token as {header}: {prefix}…"
+    return Fix(title, lambda: [edit for each in edits for edit in each], safe=False, caution=CHANGES_THE_REQUEST)
+
+
+def _credential_edits(module: Module, send: Send, mark: str, header: str, prefix: str) -> Iterator[Edit]:
+    entries = send.headers.entries
+    entry = entries.get(header.lower()) or next((each for each in entries.values() if mark in each.text), None)
+    if entry is None or entry.node is None or not (token := _token_for(module, entry, mark)):
+        return
+    if header.lower() not in entries:
+        if (key := key_of(module, entry.node)) is None:
+            return
+        yield replace_node(module, key, string_literal(module, header))
+    yield replace_node(module, entry.node, "f" + string_literal(module, f"{prefix}{{{token}}}") if prefix else token)
+
+
+def _token_for(module: Module, entry: Entry, mark: str) -> str | None:
+    """Return how the token is written where a header is set, even if the header's value forgot to use it."""
+    assert entry.node
+    if tokens := _tokens_in(module, entry.node, mark):
+        return module.text(tokens[0])
+    function = module.function_of(entry.node)
+    if not (function and module.required and function is module.required_function):
+        return None
+    pairs = zip(module.required.parameters, function.args.args, strict=False)
+    return next((own.arg for name, own in pairs if placeholder(module, name) == mark), None)
+
+
+def _tokens_in(module: Module, node: ast.AST, mark: str) -> list[ast.AST]:
+    """Return the names and attributes below a node that hold the token and nothing else."""
+    texts = forecast(module).texts
+    return [each for each in module.within(node, ast.Name, ast.Attribute) if texts.get(each) == mark]
+
+
+def remove_leaks(module: Module, sends: list[Send], remarks: list[Remark], mark: str, header: str) -> Fix | None:
+    edits = [list(_request_edits(module, send, mark, header.lower())) for send in sends]
+    edits += [list(_masks(module, node, mark)) for node in dict.fromkeys(each.node for each in remarks)]
+    if not all(edits):
+        return None
+    title = "Take the token out of the request" if sends else "Mask the token"
+    caution = CHANGES_THE_REQUEST if sends else "changes the message"
+    return Fix(title, lambda: [edit for each in edits for edit in each], safe=False, caution=caution)
+
+
+def _request_edits(module: Module, send: Send, mark: str, header: str) -> Iterator[Edit]:
+    if header not in send.headers.entries or mark not in send.headers.entries[header].text:
+        return  # The leaked copy is the only one.
+    body = send.body.value if isinstance(send.body, Json) else send.body
+    others = [entry for name, entry in send.headers.entries.items() if name != header]
+    for entry in (*send.query.entries.values(), *(body.entries.values() if isinstance(body, Fields) else ()), *others):
+        if isinstance(entry.value, str) and mark in entry.value and entry.node:
+            yield from _remove_entry(module, send.call, entry.node)
+    if mark in send.url:
+        yield from _cut_from_urls(module, mark)
+
+
+def _remove_entry(module: Module, call: ast.AST, value: ast.AST) -> Iterator[Edit]:
+    match module.parent(value):
+        case ast.Dict() as display if len(display.values) == 1 and (params := keyword(call, "params")):
+            if params.value is display and isinstance(call, ast.Call):
+                yield _remove_among([module.span(each) for each in (*call.args, *call.keywords)], module.span(params))
+            else:
+                yield replace_node(module, display, "{}")
+        case ast.Dict(keys=keys, values=values) if len(values) > 1 and None not in keys:
+            spans = {
+                each: module.span(key or each).to(module.span(each)) for key, each in zip(keys, values, strict=True)
+            }
+            yield _remove_among(list(spans.values()), next(span for each, span in spans.items() if each is value))
+        case ast.Assign(targets=[ast.Subscript()]) as statement if owns_its_lines(module, statement):
+            yield Edit(Span(statement.lineno, 1, module.span(statement).end_line + 1, 1), "")
+
+
+def _remove_among(spans: list[Span], span: Span) -> Edit:
+    """Remove one of several things that stand between commas."""
+    if later := [each for each in spans if each > span]:
+        return Edit(Span(*span.start, *min(later).start), "")
+    return Edit(Span(*max(each for each in spans if each < span).end, *span.end), "")
+
+
+def _cut_from_urls(module: Module, mark: str) -> Iterator[Edit]:
+    texts = forecast(module).texts
+    for node in module.answer_nodes(ast.JoinedStr, ast.BinOp):
+        tokens = _tokens_in(module, node, mark)
+        if len(tokens) != 1 or not re.search(f"[?&][\\w-]+={mark}(&|$)", texts.get(node, "")):
+            continue
+        written, token = module.text(node), re.escape(module.text(tokens[0]))
+        cut = re.sub(rf"(?<=[?&])[\w-]+=\{{{token}\}}&|[?&][\w-]+=\{{{token}\}}", "", written)
+        cut = re.sub(rf"[?&][\w-]+=(['\"])\s*\+\s*{token}$", r"\1", cut)
+        if cut != written and not isinstance(module.parent(node), ast.BinOp):
+            yield replace_node(module, node, _simplified(cut))
+
+
+def _simplified(written: str) -> str:
+    """Drop what a cut has left with no purpose: `f"{url}"`, `url + ""`, the `f` of a plain string."""
+    written = re.sub(r"""^f(['"])\{([\w.]+)\}\1$""", r"\2", written)
+    written = re.sub(r"""\s*\+\s*(''|"")$""", "", written)
+    return written[1:] if re.fullmatch(r"""f(['"])[^{}'"]*\1""", written) else written
+
+
+def _masks(module: Module, node: ast.AST, mark: str) -> Iterator[Edit]:
+    """Yield the edits that keep the token out of a message, following a name to the text that it was given."""
+    found = forecast(module)
+    if isinstance(node, ast.JoinedStr):
+        written = masked = module.text(node)
+        for field in module.within(node, ast.FormattedValue):
+            if replacement := _stand_in(module, field.value, mark):
+                shown = _MASK if found.texts.get(field.value) == mark else f"{{{replacement}}}"
+                masked = re.sub(rf"\{{{re.escape(ast.unparse(field.value))}(![rs])?\}}", shown, masked)
+        if masked != written:
+            yield replace_node(module, node, _simplified(masked))
+    elif isinstance(node, ast.expr) and (replacement := _stand_in(module, node, mark)):
+        yield replace_node(module, node, replacement)
+    elif isinstance(node, ast.Name):
+        if mark in found.texts.get(node, "") and isinstance(origin := module.value(node), ast.JoinedStr | ast.BinOp):
+            yield from () if _is_sent(module, origin) else _masks(module, origin, mark)
+    elif not isinstance(node, ast.Subscript) and not any(node is send.call for send in found.sends):
+        for child in ast.iter_child_nodes(node):
+            yield from _masks(module, child, mark)
+
+
+def _stand_in(module: Module, node: ast.expr, mark: str) -> str | None:
+    """Return what to show in place of the token, or of a dict that holds it: that dict's keys."""
+    found = forecast(module)
+    if not isinstance(node, ast.Name | ast.Attribute):
+        return None
+    if found.texts.get(node) == mark:
+        return string_literal(module, _MASK)
+    return f"list({module.text(node)})" if mark in found.dict_texts.get(node, "") else None
+
+
+def _is_sent(module: Module, text: ast.AST) -> bool:
+    found = forecast(module)
+    sent = [each for send in found.sends for each in (send.url, *(e.text for e in send.headers.entries.values()))]
+    return found.texts.get(text) in sent
