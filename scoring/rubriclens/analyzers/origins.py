@@ -146,7 +146,7 @@ class Origins:
 
     def attribute_values(self, node: ast.Attribute, annotations: list[ast.expr]) -> list[ast.expr]:
         """Return what is stored in an attribute: by assignment, in a class body, as a field or by a property."""
-        values = []
+        values: list[ast.expr] = []
         for holder, store in self._of_own_class(node):
             if isinstance(store, ast.Assign | ast.AnnAssign):
                 annotations += filter(None, [getattr(store, "annotation", None)])

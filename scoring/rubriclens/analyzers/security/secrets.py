@@ -65,7 +65,8 @@ def _named_values(module: Module) -> Iterator[tuple[object, ast.expr | None]]:
     for scope in module.scopes.values():
         for name, bindings in scope.bindings.items():
             yield from ((name, each.value) for each in bindings if each.kind in ("assign", "parameter"))
-    for statement in (*module.nodes(ast.Assign), *module.nodes(ast.AnnAssign)):
+    assignments: list[ast.Assign | ast.AnnAssign] = [*module.nodes(ast.Assign), *module.nodes(ast.AnnAssign)]
+    for statement in assignments:
         for target in statement.targets if isinstance(statement, ast.Assign) else [statement.target]:
             key = module.constant(target.slice) if isinstance(target, ast.Subscript) else last_name(target)
             yield key, statement.value

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from rubriclens.analyzers.python import Function, Module
 from rubriclens.analyzers.python.index import parameters
-from rubriclens.checks import recognition
+from rubriclens.checks._check import recognition
 from rubriclens.model import Note
 
 _MAX_EVIDENCE = 3

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from rubriclens.analyzers.handlers import catches_everything, caught_types, passes_error_on
 from rubriclens.analyzers.python import Module
-from rubriclens.checks import recognition
+from rubriclens.checks._check import recognition
 from rubriclens.model import Note
 
 _MIN_HANDLERS = 3

@@ -2,7 +2,7 @@ import ast
 from collections.abc import Iterator
 
 from rubriclens.analyzers.python import Module
-from rubriclens.checks import recognition
+from rubriclens.checks._check import recognition
 from rubriclens.model import Note
 
 _MIN_FEATURES = 3

@@ -3,7 +3,8 @@ from collections.abc import Iterator
 
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.python.scopes import COMPREHENSIONS
-from rubriclens.checks import find_check, recognition
+from rubriclens.checks import find_check
+from rubriclens.checks._check import recognition
 from rubriclens.model import Note
 
 _CACHES = ("functools.cache", "functools.lru_cache", "functools.cached_property")

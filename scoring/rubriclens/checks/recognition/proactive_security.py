@@ -5,7 +5,8 @@ from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.security.secret_text import Role, role_of
 from rubriclens.analyzers.security.sql import EXECUTORS
-from rubriclens.checks import find_check, recognition
+from rubriclens.checks import find_check
+from rubriclens.checks._check import recognition
 from rubriclens.model import Note
 
 _DEFENCES = {

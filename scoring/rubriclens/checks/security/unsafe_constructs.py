@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from rubriclens.analyzers.files import file_operations
 from rubriclens.analyzers.python import Module
-from rubriclens.checks import Miss, check
+from rubriclens.checks import Check, Miss, check
 from rubriclens.checks.security.hardcoded_secret import hardcoded_secret
 from rubriclens.checks.security.unsafe_deserialization import unsafe_deserialization
 from rubriclens.checks.security.unsafe_execution import unsafe_execution
@@ -41,7 +41,12 @@ def unsafe_constructs(module: Module, *, min_length: int = 8) -> Iterator[Miss]:
     Options:
         min_length: as for `hardcoded_secret`
     """
-    rules = ((unsafe_execution, {}), (unsafe_deserialization, {}), (hardcoded_secret, {"min_length": min_length}))
+    secret_options = {"min_length": min_length}
+    rules: list[tuple[Check, dict[str, int]]] = [
+        (unsafe_execution, {}),
+        (unsafe_deserialization, {}),
+        (hardcoded_secret, secret_options),
+    ]
     misses = [miss for rule, options in rules if rule.static for miss in rule.static(module, **options)]
     places = {miss.span for miss in misses}
     yield from misses
