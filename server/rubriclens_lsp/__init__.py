@@ -1,0 +1,1 @@
+"""The Rubriclens language server: the only code that knows LSP. It decides no score."""

@@ -1,0 +1,116 @@
+"""Quick fixes. Each is proven on the current text when it is asked for, in a helper process."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from lsprotocol import types
+
+from rubriclens.errors import RubriclensError
+from rubriclens.model import Span
+from rubriclens.report.card_data import number
+from rubriclens.report.wording import short_figure
+from rubriclens_lsp.edits import differences, workspace_edit
+from rubriclens_lsp.jobs import load_fixes
+from rubriclens_lsp.positions import Lines
+from rubriclens_lsp.routes import Json, Routes, expect
+from rubriclens_lsp.session import Session
+from rubriclens_lsp.subjects import Subject
+
+if TYPE_CHECKING:
+    from rubriclens.fixes.proving import Offer
+
+routes = Routes()
+
+QUICK_FIX = "quickfix"
+FIX_ALL = "source.fixAll.rubriclens"
+_WARM_UP_PAUSE = 1
+
+
+def warm_up(session: Session, uri: str) -> None:
+    """Once an answer with something to fix is open, load what fixes need, so that the first does not wait for it."""
+
+    async def load() -> None:
+        shown = session.board.result(uri)
+        if shown and any(finding.fixable for finding in shown.card.findings):
+            await session.fixer.call(load_fixes)
+
+    if session.editor.supports("text_document.code_action"):
+        session.tasks.start(("warm up", uri), load, _WARM_UP_PAUSE)
+
+
+@routes.on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[QUICK_FIX, FIX_ALL]))
+async def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+    uri, context = params.text_document.uri, params.context
+    # Editors ask at every move of the cursor, and proving every fix is too much work for that.
+    in_passing = context.trigger_kind is types.CodeActionTriggerKind.Automatic and not context.only
+    try:
+        subject = session.subjects.find(uri)
+        if subject is None or subject.unreadable:
+            return []
+        actions = await _quick_fixes(session, subject, params) if _is_wanted(QUICK_FIX, context.only) else []
+        if _is_wanted(FIX_ALL, context.only) and not in_passing:
+            actions += await _fix_all(session, subject)
+    except RubriclensError as error:  # The answer's diagnostic already says why it is not scored.
+        session.editor.log(f"No fixes for {uri}: {error}", types.MessageType.Log)
+        return []
+    return actions
+
+
+@routes.command("rubriclens.fixes")
+async def fixes_for_finding(session: Session, uri: str, finding: Json) -> list[Json]:
+    subject = session.subjects.require(expect(uri, str, "the URI"))
+    file = expect(expect(finding, dict, "the finding").get("file"), str, "the finding's file")
+    line = expect(finding.get("line"), int, "the finding's line")
+    offers = await _offers(session, subject, file, Span.at(line))
+    offers = [offer for offer in offers if offer.finding.check == finding.get("check")]
+    exact = [offer for offer in offers if offer.finding.span.start == (line, finding.get("column"))]
+    return [
+        {"title": offer.title, "safe": offer.safe, "gain": number(offer.gain), "edit": edit}
+        for offer in exact or offers
+        if (edit := workspace_edit(offer.edits, subject, session.editor))
+    ]
+
+
+async def _offers(session: Session, subject: Subject, file: str, within: Span) -> list[Offer]:
+    from rubriclens.fixes.proving import offer_fixes
+
+    return await session.fixer.call(offer_fixes, subject.prompt, subject.texts, file=file, within=within)
+
+
+async def _quick_fixes(session: Session, subject: Subject, params: types.CodeActionParams) -> list[types.CodeAction]:
+    name = subject.name_of(params.text_document.uri)
+    within = Lines(subject.texts[name]).span(params.range)
+    return [
+        types.CodeAction(
+            offer.title,
+            QUICK_FIX,
+            diagnostics=_mended_by(offer, name, params.context.diagnostics) or None,
+            is_preferred=offer.safe,
+            edit=edit,
+        )
+        for offer in sorted(await _offers(session, subject, name, within), key=lambda each: (not each.safe, -each.gain))
+        if (edit := workspace_edit(offer.edits, subject, session.editor))
+    ]
+
+
+async def _fix_all(session: Session, subject: Subject) -> list[types.CodeAction]:
+    from rubriclens.fixes.proving import fix_all
+
+    fixed = await session.fixer.call(fix_all, subject.prompt, subject.texts)
+    edit = workspace_edit(differences(subject.texts, fixed.documents), subject, session.editor)
+    title = f"Apply all safe Rubriclens fixes (+{short_figure(sum(offer.gain for offer in fixed.offers))})"
+    return [types.CodeAction(title, FIX_ALL, edit=edit)] if fixed.offers and edit else []
+
+
+def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:
+    """Kinds nest: asking for `source` includes `source.fixAll.rubriclens`."""
+    prefixes = (each.value if isinstance(each, types.CodeActionKind) else each for each in only or ())
+    return not only or any(not prefix or f"{kind}.".startswith(f"{prefix}.") for prefix in prefixes)
+
+
+def _mended_by(offer: Offer, name: str, diagnostics: Sequence[types.Diagnostic]) -> list[types.Diagnostic]:
+    finding = offer.finding
+    same_check = (each for each in diagnostics if each.code == finding.check)
+    return [each for each in same_check if finding.file != name or each.range.start.line + 1 == finding.span.line]

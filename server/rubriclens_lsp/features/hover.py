@@ -1,0 +1,58 @@
+"""Explains a finding: its cost, its tier, why it matters and how to mend it."""
+
+from lsprotocol import types
+
+from rubriclens.checks import find_check
+from rubriclens.checks._docs import doc_of
+from rubriclens.model import Tier
+from rubriclens.report.wording import Deduction, label, short_figure
+from rubriclens.rubric.model import Prompt
+from rubriclens_lsp.features.rubric_editing import rubric_hover
+from rubriclens_lsp.markdown import inline, prose
+from rubriclens_lsp.routes import Routes
+from rubriclens_lsp.session import Session
+
+routes = Routes()
+
+_TIERS = {Tier.CORE: "core check", Tier.ADVANCED: "advanced check", Tier.ADVICE: "costs nothing"}
+
+
+@routes.on(types.TEXT_DOCUMENT_HOVER)
+async def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
+    uri = params.text_document.uri
+    await session.answers.settled(uri)
+    result, view = session.board.result(uri), session.board.view(uri)
+    if not (result and view):
+        return rubric_hover(session, params)
+    place = view.lines.place(params.position)
+    marks = [mark for mark in view.marks() if mark.span.start <= place <= mark.span.end]
+    if not marks:
+        return None
+    marks.sort(key=lambda mark: -mark.deduction.points)
+    text = "\n\n---\n\n".join(_explanation(mark.deduction, result.subject.prompt) for mark in marks)
+    innermost = max(mark.span for mark in marks)
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), view.lines.range(innermost))
+
+
+def _explanation(deduction: Deduction, prompt: Prompt) -> str:
+    lead = deduction.lead
+    parts = [
+        f"**{inline(deduction.cost)}** · {inline(f'`{lead.check}`')} · {_TIERS[deduction.tier]}",
+        inline(lead.message),
+    ]
+    if deduction.fallen:
+        shares = (f"`{each.check}` (−{short_figure(each.points)} {label(each.category)})" for each in deduction.fallen)
+        parts.append(f"**Lost with it:** {inline(', '.join(shares))}")
+    if why := _why(lead.check, prompt):
+        parts.append(f"**Why it matters:** {why}")
+    if lead.hint:
+        hint = prose(lead.hint)
+        parts.append("**How to fix it:**" + ("\n\n" if hint.startswith(("```", "- ")) else " ") + hint)
+    return "\n\n".join(parts)
+
+
+def _why(check_id: str, prompt: Prompt) -> str:
+    """Return the first paragraph of the check's own doc. The rest is about what is charged, and is in the reference."""
+    name = next((use.check for use in (*prompt.checks, *prompt.advice) if use.id == check_id), check_id)
+    check = find_check(name)
+    return " ".join(doc_of(check).why.partition("\n\n")[0].split()) if check else ""

@@ -1,0 +1,41 @@
+"""The lenses at the top of an answer or a rubric."""
+
+from lsprotocol import types
+
+from rubriclens.model import ScoreCard
+from rubriclens.report.wording import score_text, verdict_text
+from rubriclens_lsp.features.samples import sample_lenses
+from rubriclens_lsp.routes import Routes
+from rubriclens_lsp.session import Session
+
+routes = Routes()
+
+_TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
+_IN_OUR_CLIENT = {
+    "rubriclens.card": "rubriclens.editor.showCard",
+    "rubriclens.score": "rubriclens.editor.score",
+    "rubriclens.testRubric": "rubriclens.editor.testRubric",
+}
+
+
+@routes.on(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(resolve_provider=True))
+async def lenses(session: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
+    uri = params.text_document.uri
+    await session.answers.settled(uri)
+    document = session.documents.get(uri)
+    if document is None:
+        return []
+
+    def lens(title: str, command: str) -> types.CodeLens:
+        name = _IN_OUR_CLIENT[command] if session.editor.is_ours else command
+        return types.CodeLens(_TOP, types.Command(title=title, command=name, arguments=[uri]))
+
+    if result := session.board.result(uri):
+        return [lens(_title(result.card), "rubriclens.card"), lens("Run full score", "rubriclens.score")]
+    if session.reviews.rubric_of(document):
+        return [lens("Test this rubric", "rubriclens.testRubric")]
+    return sample_lenses(document)
+
+
+def _title(card: ScoreCard) -> str:
+    return f"Rubriclens: {score_text(card)}" + ("" if card.unscored else f" · {verdict_text(card)}")

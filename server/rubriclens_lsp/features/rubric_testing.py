@@ -1,0 +1,74 @@
+"""`rubric test` as a command: does the rubric catch broken versions of its references?"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lsprotocol import types
+
+from rubriclens.rubric.loading import builtin_rubric
+from rubriclens.rubric.model import Rubric
+from rubriclens_lsp.diagnostics import Severity, remark
+from rubriclens_lsp.helper import Helper
+from rubriclens_lsp.helper_process import Progress
+from rubriclens_lsp.jobs import try_mutants
+from rubriclens_lsp.routes import Json, Routes, expect
+from rubriclens_lsp.rubrics import RUBRIC_NAME
+from rubriclens_lsp.session import SURVIVORS, Session
+
+if TYPE_CHECKING:
+    from rubriclens.mutation import RubricResult
+
+routes = Routes()
+
+
+@routes.command("rubriclens.testRubric")
+async def run_rubric_test(session: Session, uri: str | None = None) -> Json:
+    from rubriclens.mutation import markdown_report
+
+    await session.configured()
+    session.runners.require_trust()
+    place = session.subjects.place_of(expect(uri, str, "the URI")) if uri else None
+    file = place if place and place.name == RUBRIC_NAME else session.rubrics.file_at(place)
+    rubric = session.rubrics.sound(file) if file else builtin_rubric()
+    result = await _try(session, rubric, file)
+    _mark_survivors(session, result)
+    summary, markdown = _summary(result), markdown_report(result)
+    await session.editor.present("rubric-test", lambda: markdown, summary)
+    tested = session.documents.uri_of(file) if file else None
+    return {"uri": tested, "passed": result.references_are_full, "summary": summary, "markdown": markdown}
+
+
+async def _try(session: Session, rubric: Rubric, file: Path | None) -> RubricResult:
+    """It takes hundreds of runs, so it has a process of its own, which cancelling ends."""
+    python = session.configuration.at(file).python
+    async with session.editor.progress("Rubriclens: testing the rubric") as report:
+        if file:
+            await session.reviews.run_references(file)
+        helper = Helper(lambda done, total: report(f"{done} of {total} broken versions", 100 * done // max(total, 1)))
+        try:
+            return await session.runners.with_consent(
+                lambda uncontained: helper.call(try_mutants, rubric, python, uncontained, Progress())
+            )
+        finally:
+            helper.close()
+
+
+def _mark_survivors(session: Session, result: RubricResult) -> None:
+    found: dict[str, list[types.Diagnostic]] = defaultdict(list)
+    for survivor in (each for prompt in result.prompts for each in prompt.survivors):
+        message = f"No check catches this change to the reference: {survivor.change}"
+        lines = session.documents.lines_of(survivor.path)
+        diagnostic = remark(lines, survivor.span, "survivor", message, Severity.Information)
+        found[session.documents.uri_of(survivor.path)].append(diagnostic)
+    session.publisher.replace(SURVIVORS, found)
+
+
+def _summary(result: RubricResult) -> str:
+    if short := [each.prompt for each in result.prompts if not each.reference_is_full]:
+        return f"The reference does not earn every point for {', '.join(short)}."
+    scored = sum(len(each.scored) for each in result.prompts)
+    caught = scored - sum(len(each.survivors) for each in result.prompts)
+    return f"The rubric catches {caught} of {scored} broken versions of its references."

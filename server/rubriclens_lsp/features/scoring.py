@@ -1,0 +1,82 @@
+"""The commands for one answer: its prompt, its card and its full score."""
+
+from rubriclens.errors import RubriclensError
+from rubriclens.model import ScoreCard
+from rubriclens.report.card_data import card_data
+from rubriclens.report.wording import brief_line, score_text, verdict_text
+from rubriclens_lsp.board import announcement
+from rubriclens_lsp.routes import Json, Routes, expect
+from rubriclens_lsp.session import Session
+from rubriclens_lsp.subjects import Subject
+from rubriclens_lsp.uris import name_of
+
+routes = Routes()
+
+
+@routes.command("rubriclens.score")
+async def score(session: Session, uri: str, options: Json | None = None) -> Json:
+    prompt_id = expect(options or {}, dict, "the options").get("prompt")
+    await session.configured()
+    subject = _subject(session, expect(uri, str, "the URI"), prompt_id)
+    session.runners.require_trust()
+    card = (await session.answers.run(uri, subject)).card
+    session.reviews.review_open()  # The answer may be a rubric's reference.
+    await _present(session, uri, card)
+    return card_data(card, transcript=True)
+
+
+@routes.command("rubriclens.card")
+async def card(session: Session, uri: str) -> Json:
+    await session.configured()
+    result = await session.grader.current(session.subjects.require(expect(uri, str, "the URI")))
+    await _present(session, uri, result.card)
+    return {**announcement(result, uri), "markdown": _markdown(result.card)}
+
+
+@routes.command("rubriclens.prompts")
+async def prompts(session: Session, uri: str | None = None) -> list[Json]:
+    await session.configured()
+    rubric = session.rubrics.at(session.subjects.place_of(expect(uri, str, "the URI")) if uri else None)
+    shown = session.board.result(uri) if uri else None
+    current = shown.card.prompt if shown else None
+    return [
+        {"id": prompt.id, "title": prompt.title, "files": prompt.files, "current": prompt.id == current}
+        for prompt in rubric.prompts.values()
+    ]
+
+
+@routes.command("rubriclens.choosePrompt")
+async def choose_prompt(session: Session, uri: str, prompt_id: str | None = None) -> None:
+    await session.configured()
+    document = session.documents.get(expect(uri, str, "the URI"))
+    if document is None:
+        raise RubriclensError(f"{name_of(uri)} is not open")
+    if prompt_id is None:
+        document.chosen_prompt = None
+        session.answers.rescore(document)
+    else:
+        _subject(session, uri, prompt_id)
+    await session.answers.settled(uri)
+
+
+def _subject(session: Session, uri: str, prompt_id: object) -> Subject:
+    """Return the answer in a document. A prompt that is named is remembered for as long as the document is open."""
+    if prompt_id is None:
+        return session.subjects.require(uri)
+    prompt = session.rubrics.at(session.subjects.place_of(uri)).prompt(expect(prompt_id, str, "the prompt"))
+    if document := session.documents.get(uri):
+        document.chosen_prompt = prompt.id
+        session.answers.rescore(document, if_changed=True)
+    return session.subjects.answering(prompt, uri)
+
+
+async def _present(session: Session, uri: str, card: ScoreCard) -> None:
+    categories = () if card.unscored else map(brief_line, card.categories)
+    summary = "\n".join([f"{name_of(uri)}: {score_text(card)}, {verdict_text(card)}", *categories])
+    await session.editor.present(f"{card.prompt}-card", lambda: _markdown(card), summary)
+
+
+def _markdown(card: ScoreCard) -> str:
+    from rubriclens.report.markdown import card_markdown
+
+    return card_markdown(card)

@@ -1,0 +1,107 @@
+"""Lists the workspace's submissions with their totals, and runs one or all."""
+
+import asyncio
+from collections import Counter
+from pathlib import Path
+
+from rubriclens.errors import RubriclensError
+from rubriclens.inputs.discovery import submission_folders
+from rubriclens.model import ScoreCard
+from rubriclens.report.card_data import number
+from rubriclens.results import Submission
+from rubriclens.rubric.loading import builtin_rubric
+from rubriclens.rubric.model import Rubric
+from rubriclens_lsp.editor import Report
+from rubriclens_lsp.grading import Result
+from rubriclens_lsp.routes import Json, Routes, expect
+from rubriclens_lsp.session import Session
+from rubriclens_lsp.uris import path_of
+
+routes = Routes()
+
+
+@routes.command("rubriclens.submissions")
+async def submissions(session: Session, options: Json | None = None) -> Json:
+    options = expect(options or {}, dict, "the options")
+    await session.configured()
+    errors: list[str] = []
+    if options.get("folders") is None:
+        folders = await asyncio.to_thread(_discover, session, errors)
+    else:
+        folders = [_folder(uri) for uri in expect(options["folders"], list, "the folders")]
+    if not options.get("run"):
+        return await _listing(session, folders, errors, None)
+    session.runners.require_trust()
+    async with session.editor.progress("Rubriclens: running submissions") as report:
+        listing = await _listing(session, folders, errors, report)
+    session.reviews.review_open()
+    return listing
+
+
+def _folder(uri: object) -> Path:
+    folder = path_of(expect(uri, str, "a folder's URI"))
+    if not (folder and folder.is_dir()):
+        raise RubriclensError(f"{folder or uri} is not a folder")
+    return folder
+
+
+def _discover(session: Session, errors: list[str]) -> list[Path]:
+    def rubric_at(folder: Path) -> Rubric:
+        try:
+            return session.rubrics.at(folder)
+        except RubriclensError as error:
+            errors.append(str(error))
+            return builtin_rubric()  # Only so that the walk goes on. Nothing here will be scored by it.
+
+    roots = session.configuration.folders
+    return list(dict.fromkeys(folder for root in roots for folder in submission_folders(root, rubric_at)))
+
+
+async def _listing(session: Session, folders: list[Path], errors: list[str], report: Report | None) -> Json:
+    """The answers are run if there is somewhere to report progress."""
+    listed = []
+    for done, (folder, name) in enumerate(_names(folders).items()):
+        if report:
+            report(name, 100 * done // len(folders))
+        try:
+            rubric = session.rubrics.at(folder)
+            subjects = [session.subjects.in_folder(prompt, folder) for prompt in rubric.prompts.values()]
+        except RubriclensError as error:
+            errors.append(str(error))
+            continue
+        grade = session.grader.full if report else session.grader.current
+        results = []
+        for subject in subjects:
+            results.append(await grade(subject, in_bulk=bool(subject.texts)))
+            if report:
+                session.answers.show_if_current(results[-1])
+        totals = _figures(Submission(name, str(folder), tuple(result.card for result in results), rubric))
+        listed.append({"name": name, "uri": folder.as_uri(), **totals, "answers": list(map(_answer, results))})
+    return {"submissions": listed, "errors": list(dict.fromkeys(errors))}
+
+
+def _names(folders: list[Path]) -> dict[Path, str]:
+    """Give each folder as much of its path as tells it from the others."""
+    depths = dict.fromkeys(folders, 1)
+    while True:
+        names = {folder: "/".join(folder.parts[-depth:]) for folder, depth in depths.items()}
+        uses = Counter(names.values())
+        if len(uses) == len(names):
+            return names
+        depths = {folder: depth + (uses[names[folder]] > 1) for folder, depth in depths.items()}
+
+
+def _answer(result: Result) -> Json:
+    card, uris = result.card, result.subject.uris
+    first = next((uris[name] for name in result.subject.prompt.files if name in uris), next(iter(uris.values()), None))
+    return {"prompt": card.prompt, "title": card.title, "uri": first, **_figures(card), "unscored": card.unscored}
+
+
+def _figures(scored: Submission | ScoreCard) -> Json:
+    return {
+        "score": number(scored.score),
+        "pending": number(scored.pending),
+        "max_score": number(scored.max_score),
+        "grade": scored.grade,
+        "passed": scored.passed,
+    }

@@ -1,0 +1,78 @@
+"""A second process for heavy work. A thread would share the interpreter's lock, and slow every save.
+
+It runs only our own functions and never an answer, so the two ends can exchange pickles.
+"""
+
+import asyncio
+import pickle
+import sys
+from asyncio.subprocess import PIPE, Process
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, ParamSpec, TypeVar, cast
+
+from rubriclens.errors import UnscorableError
+from rubriclens_lsp.helper_process import LENGTH, Reply, framed
+
+_START = "import sys; sys.path[:] = sys.argv[1:]; from rubriclens_lsp.helper_process import main; main()"
+_IDLE_SECONDS = 300
+_SILENCE_SECONDS = 120
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+class Helper:
+    """Does one job at a time. The process starts on first use, and ends when it has been idle for a while."""
+
+    def __init__(self, on_progress: Callable[..., None] | None = None) -> None:
+        self._on_progress = on_progress
+        self._process: Process | None = None
+        self._turn = asyncio.Lock()
+        self._idle: asyncio.TimerHandle | None = None
+
+    async def call(self, job: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        """Return what a module-level function returns. If cancelled, a job that has begun still runs to its end."""
+        await self._turn.acquire()
+        exchange = asyncio.create_task(self._exchange(job, args, kwargs))
+        exchange.add_done_callback(self._next_turn)
+        reply, value = await asyncio.shield(exchange)
+        if reply is Reply.RAISED:
+            raise value
+        return cast("_T", value)
+
+    def close(self) -> None:
+        """End the process. A later job starts a new one."""
+        process, self._process = self._process, None
+        if process and process.returncode is None:
+            with suppress(ProcessLookupError):
+                process.terminate()
+
+    async def _exchange(self, *job: object) -> tuple[Reply, Any]:
+        if self._idle:
+            self._idle.cancel()
+        try:
+            if self._process is None or self._process.returncode is not None:
+                command = (sys.executable, "-I", "-c", _START, *sys.path)
+                self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
+            jobs, replies = self._process.stdin, self._process.stdout
+            assert jobs
+            assert replies
+            jobs.write(framed(job))
+            while (reply := await asyncio.wait_for(_receive(replies), _SILENCE_SECONDS))[0] is Reply.PROGRESS:
+                if self._on_progress:
+                    self._on_progress(*reply[1])
+        except (OSError, EOFError) as error:
+            self.close()
+            what = "took too long" if isinstance(error, TimeoutError) else "ended unexpectedly"
+            return Reply.RAISED, UnscorableError(f"the server's helper process {what}")
+        return reply
+
+    def _next_turn(self, _: object) -> None:
+        self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self.close)
+        self._turn.release()
+
+
+async def _receive(stream: asyncio.StreamReader) -> tuple[Reply, Any]:
+    (length,) = LENGTH.unpack(await stream.readexactly(LENGTH.size))
+    return cast("tuple[Reply, Any]", pickle.loads(await stream.readexactly(length)))
