@@ -1,0 +1,11 @@
+"""Score model-written Python against a rubric.
+
+The names in `__all__` are the whole public API. Every module and package below this one is private, and may change
+in any release.
+"""
+
+from rubriclens._api import Card, Category, Finding, Scorer, score_path, score_text
+from rubriclens.errors import RubriclensError
+
+__version__ = "0.1.0"
+__all__ = ["Card", "Category", "Finding", "RubriclensError", "Scorer", "__version__", "score_path", "score_text"]

@@ -98,6 +98,8 @@ class Judge:
 
     def _detect(self, use: CheckUse, check: Check) -> Outcome:
         proven = tuple(check.static(self._subject, **options_for(check.static, use.options))) if check.static else ()
+        if check.run is None and isinstance(module := self._subject, Module):
+            proven = tuple(miss for miss in proven if not module.is_given(miss.span))
         if check.run is None or not self._runs or not isinstance(self._subject, Module):
             return Outcome(proven, decided=check.run is None)
         trial = Trial(self._subject, self._prompt, self._runs, use.id, self.verdicts)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from rubriclens.checks import Miss, recognitions
 from rubriclens.engine import Placer, judged_card, unscored_card, void_card
 from rubriclens.errors import UncontainedError, UnscorableError
 from rubriclens.execution.model import Program, Run, Runs
+from rubriclens.inputs.answers import answer_from
 from rubriclens.judging import Judge, plan_scenarios
 from rubriclens.model import Recognition, ScoreCard
 from rubriclens.rubric.model import Prompt
@@ -38,6 +39,17 @@ def score_answer(prompt: Prompt, answer: Answer, runner: Runs | None = None) -> 
     ask the user.
     """
     return assess(prompt, answer, runner).card
+
+
+def score_documents(
+    prompt: Prompt, documents: Mapping[str, str], runner: Runs | None = None, neighbours: Iterable[str] = ()
+) -> ScoreCard:
+    """As `score_answer`, from the raw texts of the answer's files or of one reply."""
+    try:
+        answer = answer_from(prompt, documents, neighbours)
+    except UnscorableError as error:
+        return unscored_card(prompt, str(error))
+    return score_answer(prompt, answer, runner)
 
 
 def assess(prompt: Prompt, answer: Answer, runner: Runs | None = None, *, extras: bool = True) -> Assessment:

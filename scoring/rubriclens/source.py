@@ -72,6 +72,12 @@ class Source:
         column = span.column + len(self.margins.get(span.line, ""))
         return Span(span.line, column, span.end_line, span.end_column + len(self.margins.get(span.end_line, "")))
 
+    def from_file(self, span: Span) -> Span:
+        """Move a span of the user's file to where it is in this source."""
+        column = max(span.column - len(self.margins.get(span.line, "")), 1)
+        end_column = max(span.end_column - len(self.margins.get(span.end_line, "")), 1)
+        return Span(span.line, column, span.end_line, end_column)
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import pairwise
+from textwrap import indent
 
 from rubriclens.model import Edit
 from rubriclens.source import LINE_END, Source
@@ -15,7 +16,9 @@ class OverlapError(ValueError):
 
 def in_file(source: Source, edit: Edit) -> Edit:
     """Move an edit of a source to the user's file, where its code may be indented inside a reply."""
-    margin = source.margins.get(edit.span.line, "")
+    margin = source.margins.get(edit.span.line) or source.margins.get(edit.span.line - 1, "")
+    if margin and edit.span.line not in source.margins:  # A blank line, or the closing fence, has no margin yet.
+        return Edit(source.in_file(edit.span), indent(edit.text, margin), source.name)
     return Edit(source.in_file(edit.span), edit.text.replace("\n", "\n" + margin), source.name)
 
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from rubriclens.analyzers.python.demo import demo_roots, is_main_test
+from rubriclens.analyzers.python.given import given_imports, given_spans
 from rubriclens.analyzers.python.index import FUNCTIONS, Function, NodeT
 from rubriclens.analyzers.python.names import UNKNOWN, Names
 from rubriclens.model import Span
@@ -48,6 +49,15 @@ class Module(Names):
         if analysis not in self._facts:
             self._facts[analysis] = analysis(self)
         return cast(_T, self._facts[analysis])
+
+    @cached_property
+    def inherited(self) -> dict[str, str]:
+        return {**given_imports(self.given), **super().inherited} if self.given else super().inherited
+
+    def is_given(self, span: Span) -> bool:
+        """Tell whether a place holds only code or a name that the problem gave."""
+        given = self.fact(given_spans) if self.given else []
+        return any(each.start <= span.start and span.end <= each.end for each in given)
 
     def answer_nodes(self, *types: type[NodeT]) -> list[NodeT]:
         """Return the nodes of these types that can earn or cost: all but demo code."""

@@ -1,0 +1,122 @@
+"""Scores a plan's entries, and gathers the cards into submissions."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+
+from rubriclens.batch.entries import Entry, distinct_names
+from rubriclens.batch.pool import Settings, perform_all
+from rubriclens.batch.tasks import Scored, Task
+from rubriclens.errors import RubriclensError
+from rubriclens.inputs.jsonl import numbered_lines, parse_object
+from rubriclens.inputs.naming import samples_stem
+from rubriclens.inputs.samples import model_of, parse_sample
+from rubriclens.results import BadLine, Submission
+
+
+@dataclass
+class _Gathering:
+    entry: Entry
+    model: str | None = None
+    scored: list[Scored] = field(default_factory=list)
+    bad_lines: list[BadLine] = field(default_factory=list)
+
+    @property
+    def trail(self) -> tuple[str, ...]:
+        *folders, last = self.entry.trail
+        if not self.entry.is_samples:
+            return self.entry.trail
+        return (*folders, last, self.model) if self.model else (*folders, samples_stem(last))
+
+
+def count_answers(entries: Sequence[Entry]) -> int:
+    """Return how many answers there are, for a progress bar."""
+    count = sum(len(entry.tasks) for entry in entries)
+    for entry in entries:
+        with suppress(RubriclensError):
+            count += sum(1 for _ in numbered_lines(entry.path)) if entry.is_samples and entry.path.is_file() else 0
+    return count
+
+
+def score_entries(
+    entries: Sequence[Entry],
+    settings: Settings,
+    prompt_id: str | None = None,
+    advance: Callable[[], None] = lambda: None,
+) -> list[Submission]:
+    gatherings: list[_Gathering] = []
+    owners: deque[_Gathering] = deque()
+
+    def tasks() -> Iterator[Task]:
+        for entry in entries:
+            for owner, task in (
+                _samples(entry, prompt_id, gatherings) if entry.is_samples else _files(entry, gatherings)
+            ):
+                owners.append(owner)
+                yield task
+
+    with closing(perform_all(tasks(), settings)) as results:
+        for scored in results:
+            owners.popleft().scored.append(scored)
+            advance()
+    return [_submission(each, name, settings) for each, name in zip(gatherings, _names(gatherings), strict=True)]
+
+
+def _files(entry: Entry, gatherings: list[_Gathering]) -> Iterator[tuple[_Gathering, Task]]:
+    gatherings.append(owner := _Gathering(entry))
+    return ((owner, task) for task in entry.tasks)
+
+
+def _samples(entry: Entry, prompt_id: str | None, gatherings: list[_Gathering]) -> Iterator[tuple[_Gathering, Task]]:
+    models: dict[str | None, _Gathering] = {}
+    bad: list[tuple[str | None, BadLine]] = []
+    try:
+        for number, line in numbered_lines(entry.path):
+            try:
+                sample = parse_sample(line, number, entry.rubric)
+            except RubriclensError as error:
+                bad.append((_model_in(line), BadLine(number, str(error))))
+                continue
+            if prompt_id in (None, sample.prompt.id):
+                owner = models.get(sample.model) or models.setdefault(sample.model, _Gathering(entry, sample.model))
+                yield owner, Task(sample.prompt, documents=sample.documents, line=number)
+    except RubriclensError as error:
+        bad.append((None, BadLine(None, str(error))))
+    if not models and not bad:
+        bad.append((None, BadLine(None, f"{entry.path} holds no samples" + (f" of {prompt_id}" if prompt_id else ""))))
+    first = next(iter(models.values()), None) or models.setdefault(None, _Gathering(entry))
+    for model, bad_line in bad:
+        models.get(model, first).bad_lines.append(bad_line)
+    gatherings += models.values()
+
+
+def _model_in(line: str) -> str | None:
+    try:
+        return model_of(parse_object(line))
+    except RubriclensError:
+        return None
+
+
+def _names(gatherings: Sequence[_Gathering]) -> list[str]:
+    names = distinct_names([each.trail for each in gatherings])
+    # Only an extension tells `a.jsonl` from `a.jsonl.gz`, or from the folder `a`.
+    return [
+        each.entry.path.name if names.count(name) > 1 else name for each, name in zip(gatherings, names, strict=True)
+    ]
+
+
+def _submission(gathering: _Gathering, name: str, settings: Settings) -> Submission:
+    entry = gathering.entry
+    return Submission(
+        name=name,
+        path=entry.path.as_posix(),
+        cards=tuple(each.card for each in gathering.scored),
+        rubric=entry.rubric,
+        is_samples=entry.is_samples,
+        bad_lines=tuple(gathering.bad_lines),
+        folder=(entry.path if entry.path.is_dir() else entry.path.parent).as_posix(),
+        documents=tuple(each.documents for each in gathering.scored) if settings.in_detail else (),
+    )

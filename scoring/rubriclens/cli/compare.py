@@ -1,0 +1,26 @@
+"""`rubriclens compare`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from rubriclens.cli import options
+from rubriclens.cli.terminal import show, warn
+from rubriclens.inputs.stored import read_result
+from rubriclens.report.comparison import comparison_json, comparison_text
+from rubriclens.report.plain import one_line
+from rubriclens.statistics.comparison import compare
+
+
+@click.command("compare")
+@click.argument("before", type=options.PATH)
+@click.argument("after", type=options.PATH)
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+def command(before: Path, after: Path, form: str) -> None:
+    """Show the points gained and lost between two results: JSON files, or folders that --out wrote."""
+    comparisons, warnings = compare(read_result(before), read_result(after))
+    show(comparison_json(comparisons, warnings) if form == "json" else comparison_text(comparisons))
+    for warning in warnings:
+        warn(one_line(f"rubriclens: warning: {warning}"))

@@ -1,0 +1,58 @@
+"""Arguments and options that several commands share."""
+
+from __future__ import annotations
+
+import math
+import shutil
+from pathlib import Path
+
+import click
+
+from rubriclens.rubric.loading import builtin_rubric, load_rubric, nearest_rubric_file
+from rubriclens.rubric.model import Rubric
+
+PATH = click.Path(path_type=Path, readable=False)
+
+
+class Percent(click.FloatRange):
+    name = "percentage"
+
+    def __init__(self) -> None:
+        super().__init__(min=0)
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number: float = super().convert(str(value).removesuffix("%"), param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a percentage.", param, ctx)
+        return number
+
+
+def _interpreter(_context: click.Context, _parameter: click.Parameter, name: str | None) -> str | None:
+    found = name and shutil.which(name)
+    if name and not found:
+        raise click.BadParameter(f"{name} is not a program that can be run.")
+    return str(Path(found).absolute()) if found else None
+
+
+paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+prompt = click.option("--prompt", "prompt_id", metavar="ID", help="Only this prompt; a file of any name is its answer.")
+rubric = click.option(
+    "--rubric",
+    "rubric_file",
+    metavar="FILE",
+    type=PATH,
+    help="A rubric, or HumanEval-style problems. Default: the nearest rubriclens.yaml, else the built-in one.",
+)
+python = click.option("--python", metavar="EXE", callback=_interpreter, help="The interpreter that runs answers.")
+jobs = click.option("--jobs", "-j", metavar="N", type=click.IntRange(min=1), help="Processes. Default: one a core.")
+allow_uncontained = click.option(
+    "--allow-uncontained",
+    is_flag=True,
+    help="Run answers even where this system cannot keep them from your files and the network.",
+)
+
+
+def rubric_here(rubric_file: Path | None) -> Rubric:
+    """Return the rubric that was named, or else the one that applies in the working directory."""
+    file = rubric_file or nearest_rubric_file(Path.cwd())
+    return load_rubric(file) if file else builtin_rubric()

@@ -1,0 +1,54 @@
+"""Walks a folder for submissions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from rubriclens.errors import UnscorableError
+from rubriclens.inputs.answers import file_names
+from rubriclens.inputs.naming import prompt_for
+from rubriclens.rubric.model import Rubric
+
+RESULTS_FILE = "latest_results.json"
+_NEVER_ANSWERS = ("__pycache__", "node_modules", "site-packages")
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+
+
+def submission_folders(root: Path, rubric_at: Callable[[Path], Rubric], *, leaves: bool = False) -> list[Path]:
+    """Return the folders at or below `root` that hold an answer; with `leaves`, also those with no subfolder.
+
+    A folder that cannot be read is returned too, so that scoring it says so.
+    """
+    return list(_walk(root, rubric_at, leaves, set(), is_root=True))
+
+
+def _walk(
+    folder: Path, rubric_at: Callable[[Path], Rubric], leaves: bool, seen: set[Path], *, is_root: bool = False
+) -> Iterator[Path]:
+    if (real := folder.resolve()) in seen:
+        return
+    seen.add(real)
+    try:
+        names = file_names(folder)
+        below = sorted(path for path in folder.iterdir() if path.is_dir() and not _is_passed_over(path))
+    except (UnscorableError, OSError):
+        yield folder
+        return
+    rubric = rubric_at(folder)
+    has_answers = any(prompt_for(rubric, name) for name in names)
+    if RESULTS_FILE in names and not (is_root or has_answers):
+        return
+    inner = [found for path in below for found in _walk(path, rubric_at, leaves, seen)]
+    if has_answers or (leaves and not inner):
+        yield folder
+    yield from inner
+
+
+def _is_passed_over(folder: Path) -> bool:
+    if folder.name.startswith(".") or folder.name in _NEVER_ANSWERS:
+        return True
+    try:
+        return any((folder / mark).exists() for mark in _ENVIRONMENT_MARKS)
+    except OSError:
+        return False

@@ -1,0 +1,53 @@
+"""Private. Finds the answer in a model's raw reply."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rubriclens.inputs.replies.blocks import Block, scan
+from rubriclens.inputs.replies.choosing import choose_config, choose_python
+from rubriclens.inputs.replies.unfenced import unfenced_config, unfenced_python, without_trailing_prose
+from rubriclens.rubric.model import Prompt
+from rubriclens.source import Answer, Source
+
+
+def answer_in_reply(prompt: Prompt, reply: Source) -> Answer:
+    layout = scan(reply.lines)
+    files, absences, origins = {}, {}, []
+    for name in prompt.files:
+        if taken := _take(prompt, name, layout.blocks, layout.prose):
+            files[name] = _source(reply, taken)
+            origins.append((f"for {name}, " if len(prompt.files) > 1 else "") + _describe(taken, len(layout.blocks)))
+        else:
+            wanted = "JSON" if name.lower().endswith(".json") else "YAML" if prompt.is_config else "Python code"
+            where = " outside its reasoning" if layout.has_draft else ""
+            absences[name] = f"The reply holds no {wanted}{where}" + (", so no code to score." if not files else ".")
+    return Answer(files, absences, f"{reply.name}: {'; '.join(origins)}" if origins else None, reply.name)
+
+
+def _take(prompt: Prompt, name: str, fenced: Sequence[Block], prose: Sequence[str]) -> list[Block]:
+    if prompt.is_config:
+        fenced = [without_trailing_prose(block, python=False) for block in fenced]
+        return choose_config(prompt, name, fenced) or choose_config(prompt, name, unfenced_config(prompt, prose))
+    fenced = [without_trailing_prose(block, python=True) for block in fenced]
+    return choose_python(prompt, fenced) or choose_python(prompt, unfenced_python(prose))
+
+
+def _source(reply: Source, blocks: Sequence[Block]) -> Source:
+    """Blank every other line, so that the code keeps the reply's line numbers."""
+    lines = [""] * max(block.last_line for block in blocks)
+    margins = {}
+    for block in blocks:
+        for number, (margin, code) in enumerate(block.split_lines(), block.first_line):
+            lines[number - 1] = code
+            if margin:
+                margins[number] = margin
+    return Source(reply.name, "\n".join(lines) + "\n", margins)
+
+
+def _describe(blocks: Sequence[Block], fenced: int) -> str:
+    return " and ".join(
+        (f"code block {block.number} of {fenced}" if block.number else "the code with no fence")
+        + f" (lines {block.first_line}–{block.last_line})"
+        for block in blocks
+    )

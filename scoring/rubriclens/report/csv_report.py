@@ -1,0 +1,56 @@
+"""One row for each card, for a spreadsheet."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from rubriclens.model import ScoreCard, Tier
+from rubriclens.report.card_data import number
+from rubriclens.report.plain import one_line
+from rubriclens.results import Submission
+
+_FIGURES = ("submission", "prompt", "line", "score", "pending", "max_score", "grade", "passed")
+_REMARKS = ("failed_checks", "unscored", "containment", "rubric")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")  # noqa: RUF001
+
+
+def csv_report(submissions: Sequence[Submission]) -> Iterator[str]:
+    cards = (card for submission in submissions for card in submission.cards)
+    categories = list(dict.fromkeys(category.name for card in cards for category in card.categories))
+    yield _row([*_FIGURES, *categories, *_REMARKS])
+    for submission in submissions:
+        for card in submission.cards:
+            yield _row([submission.name, *_cells(card, categories), submission.rubric.digest])
+        for bad in submission.bad_lines:
+            blanks = [None] * (len(_FIGURES) + len(categories) - 2)
+            yield _row([submission.name, None, bad.line, *blanks, bad.message, None, submission.rubric.digest])
+
+
+def _cells(card: ScoreCard, categories: Sequence[str]) -> list[object]:
+    """A card that could not be scored has empty cells, which a spreadsheet leaves out of a mean."""
+    earned = {} if card.unscored else {each.name: number(each.earned) for each in card.categories}
+    failed = dict.fromkeys(finding.check for finding in card.findings if finding.tier is not Tier.ADVICE)
+    return [
+        *(card.prompt, card.line, None if card.unscored else number(card.score)),
+        *(number(card.pending), number(card.max_score), card.grade, card.passed),
+        *map(earned.get, categories),
+        *(" ".join(failed), card.unscored, card.containment),
+    ]
+
+
+def _row(cells: Iterable[object]) -> str:
+    buffer = io.StringIO()
+    # Text is always quoted, so a spreadsheet that splits at semicolons finds no cell inside it.
+    csv.writer(buffer, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC).writerow(map(_cell, cells))
+    return buffer.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str):
+        return value
+    text = one_line(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

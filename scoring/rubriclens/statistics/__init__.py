@@ -1,0 +1,1 @@
+"""Private. Summaries of many cards, and the difference between two results."""
