@@ -20,19 +20,20 @@ _MAX_FALSE_STARTS = 2000  # Each costs a pass over the output.
 @dataclass(frozen=True)
 class Printed:
     value: Any
-    stands_alone: bool
-    """Its lines hold nothing else."""
+    starts_line: bool
+    ends_line: bool
 
     @property
     def is_output(self) -> bool:
         """It is more than the `[3]` or `[]` that a log line may hold."""
-        return self.stands_alone or isinstance(self.value, dict) or any(isinstance(each, dict) for each in self.value)
+        stands_alone = self.starts_line and self.ends_line
+        return stands_alone or isinstance(self.value, dict) or any(isinstance(each, dict) for each in self.value)
 
 
 def last_json(output: str, kind: type) -> Any:
     """Return the last top-level list or dict in the output, or None."""
     found = [each for each in _top_level_values(output) if isinstance(each.value, kind)]
-    found = [each for each in found if each.is_output] or found
+    found = [each for each in found if each.is_output] or [each for each in found if each.ends_line]
     return found[-1].value if found else None
 
 
@@ -48,7 +49,7 @@ def _top_level_values(output: str) -> Iterator[Printed]:
             continue
         _, newline, before = output[position:start].rpartition("\n")
         starts_line = not before.strip() and bool(newline or not position)
-        yield Printed(value, starts_line and bool(_REST_OF_LINE.match(output, end)))
+        yield Printed(value, starts_line, bool(_REST_OF_LINE.match(output, end)))
         position = end
 
 

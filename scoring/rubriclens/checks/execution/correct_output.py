@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from rubriclens.checks import ALWAYS_FOR_A_RUN, Cause, Miss, Trial, check
+from rubriclens.checks import Cause, Miss, Trial, check
 from rubriclens.checks.execution._output import last_json, printing_line
 from rubriclens.checks.execution._records import Record, described, mentions, name_of, records_in
 from rubriclens.checks.execution._scenarios import named_run
@@ -20,7 +20,7 @@ _ARRAY_HINT = (
 _FILTER_HINT = "Compare the conditions that keep a record with the task's, and with the values shown here."
 
 
-@check("correct_output", run=True, needs=ALWAYS_FOR_A_RUN)
+@check("correct_output", run=True)
 def correct_output(
     trial: Trial,
     *,

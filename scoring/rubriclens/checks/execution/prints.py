@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import zip_longest
 from typing import Any, TypedDict
 
-from rubriclens.checks import ALWAYS_FOR_A_RUN, Miss, Trial, check
+from rubriclens.checks import Miss, Trial, check
 from rubriclens.checks.execution._failures import crash
 from rubriclens.checks.execution._output import last_json, printing_line
 from rubriclens.checks.execution._scenarios import scenario_name
@@ -25,7 +25,7 @@ class Invocation(TypedDict, total=False):
     exit_code: int
 
 
-@check("prints", run=True, needs=ALWAYS_FOR_A_RUN)
+@check("prints", run=True)
 def prints(trial: Trial, *, prints: Sequence[Invocation]) -> Iterator[Miss]:
     """The script prints what the rubric's author expects, and exits with the right status.
 

@@ -1,11 +1,11 @@
 from collections.abc import Iterator, Sequence
 
-from rubriclens.checks import ALWAYS_FOR_A_RUN, Miss, Trial, check
+from rubriclens.checks import Miss, Trial, check
 from rubriclens.checks.execution._scenarios import scenario_name
 from rubriclens.checks.execution._scripts import shortfall
 
 
-@check("runs_without_error", run=True, needs=ALWAYS_FOR_A_RUN)
+@check("runs_without_error", run=True)
 def runs_without_error(trial: Trial, *, scenario: str | None = None, reads: Sequence[str] = ()) -> Iterator[Miss]:
     """The script reads its data and exits with status 0.
 

@@ -1,0 +1,2 @@
+about: Log lines with bracketed prefixes surround the array, which is reversed and has names in capitals.
+lost: {}
