@@ -6,7 +6,17 @@ import json
 import re
 from collections.abc import Iterator
 
-from rubriclens.analyzers.config.tree import Budget, ListNode, MapNode, Member, Node, ParseError, Positions, Scalar
+from rubriclens.analyzers.config.tree import (
+    MAX_VALUES,
+    Budget,
+    ListNode,
+    MapNode,
+    Member,
+    Node,
+    ParseError,
+    Positions,
+    Scalar,
+)
 from rubriclens.model import Span
 from rubriclens.source import Source
 
@@ -14,9 +24,9 @@ from rubriclens.source import Source
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]|[^][{}\s,:"]+')
 
 
-def read_json(source: Source) -> Node:
+def read_json(source: Source, max_values: int = MAX_VALUES) -> Node:
     """Raises `ParseError` for what `json.loads` rejects, and `UnscorableError` for what is over a limit."""
-    budget, positions = Budget(source.name), Positions(source)
+    budget, positions = Budget(source.name, max_values), Positions(source)
     try:
         json.loads(source.text)
     except json.JSONDecodeError as error:

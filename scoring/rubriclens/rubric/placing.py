@@ -1,0 +1,83 @@
+"""Parses an author's files, and finds where in them a value is written."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from rubriclens.analyzers.config.json_reader import read_json
+from rubriclens.analyzers.config.tree import ListNode, MapNode, Node, ParseError, Scalar, plain, repeats
+from rubriclens.analyzers.config.yaml_reader import read_yaml
+from rubriclens.errors import UnscorableError
+from rubriclens.inputs.decoding import read_text
+from rubriclens.model import Span
+from rubriclens.rubric.including import UNREAD
+from rubriclens.rubric.problems import Fault, KeyPath, Place, Problem
+from rubriclens.source import Source
+
+_MAX_VALUES = 200_000
+
+
+class PlacingParser:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self._trees: dict[KeyPath, tuple[Path, Node]] = {}
+
+    def may_read(self, file: Path, home: Path) -> bool:
+        """A rubric may come with a stranger's project, so it reaches nothing outside its folder, even by a link."""
+        return file.resolve().is_relative_to(home.resolve())
+
+    def text(self, file: Path) -> str:
+        return Source.of(file.name, read_text(file)).text
+
+    def yaml(self, file: Path, text: str, under: KeyPath) -> Any:
+        if (root := self._parse(file, text, "YAML")) is None:
+            return UNREAD
+        self._trees[under] = (file, root)
+        return plain(root)
+
+    def json(self, file: Path, text: str) -> Any:
+        root = self._parse(file, text, "JSON")
+        return UNREAD if root is None else plain(root)
+
+    def _parse(self, file: Path, text: str, file_format: str) -> Node | None:
+        source = Source.of(file.name, text)
+        try:
+            root = read_json(source, _MAX_VALUES) if file_format == "JSON" else read_yaml(source, _MAX_VALUES)[0]
+        except ParseError as error:
+            message = f"This is not valid {file_format}: {error.reason}. {error.advice}".strip()
+            self.problems.append(Problem(file, error.span, message))
+            return None
+        except UnscorableError as error:
+            self.problems.append(Problem(file, source.first_line(), f"{error}."))
+            return None
+        for repeat in repeats(root):
+            key, first = source.slice(repeat.later.key_span), repeat.earlier.key_span.line
+            self.problems.append(Problem(file, repeat.later.key_span, f"`{key}` is already set at line {first}."))
+        return root
+
+    def problem(self, fault: Fault) -> Problem:
+        place = self.place(fault.path, at_key=fault.at_key)
+        return Problem(place.file, place.span, fault.message)
+
+    def place(self, path: KeyPath, *, at_key: bool) -> Place:
+        """Return where a value is written. For one that the author did not write, the nearest key above it."""
+        under = path[:2] if len(path) > 2 and path[:2] in self._trees else ()
+        file, node = self._trees[under]
+        key_span = _first_line(node)
+        for step in path[len(under) :]:
+            if isinstance(node, MapNode) and step in node.members:
+                key_span, node = node.members[step].key_span, node.members[step].node
+            elif isinstance(node, ListNode) and type(step) is int and step < len(node.items):
+                node = node.items[step]
+                key_span = _first_line(node)
+            else:
+                return Place(file, key_span)
+        on_one_line = node.span.line == node.span.end_line and node.span.start < node.span.end
+        return Place(file, node.span if on_one_line and not at_key else key_span)
+
+
+def _first_line(node: Node) -> Span:
+    if isinstance(node, MapNode) and node.written and node.span.end_line > node.span.line:
+        return node.written[0].key_span
+    return node.span if isinstance(node, Scalar) or node.span.end_line == node.span.line else Span.at(*node.span.start)
