@@ -82,6 +82,8 @@ class Judge:
                 root = misses[0]
                 cause = root.cause or Cause(root.span, root.message, root.file)
                 fallen = Miss(cause.span, f"Lost with `{name}`. {cause.message}", root.hint, cause=cause)
+                if name not in self._uses:  # No finding of the gate's own will tell the story.
+                    fallen = replace(root, cause=cause, fix=None)
                 return Outcome((replace(fallen, share=use.limit / use.each if use.each else Fraction(1)),))
         return None
 

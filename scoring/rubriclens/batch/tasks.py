@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rubriclens.engine import unscored_card
-from rubriclens.errors import UnscorableError
+from rubriclens.errors import UncontainedError, UnscorableError
 from rubriclens.execution.model import Runs
 from rubriclens.inputs.decoding import read_text
 from rubriclens.model import ScoreCard
@@ -42,6 +42,8 @@ def perform(task: Task, runner: Runs | None, *, in_detail: bool) -> Scored:
             raise UnscorableError(task.unreadable)
         documents.update((path.name, read_text(path)) for path in task.files)
         card = score_documents(task.prompt, documents, runner, task.neighbours)
+    except UncontainedError as error:
+        card = unscored_card(task.prompt, f"{error}; to run it all the same, allow that with --allow-uncontained")
     except UnscorableError as error:
         card = unscored_card(task.prompt, str(error))
     card = replace(card, line=task.line)

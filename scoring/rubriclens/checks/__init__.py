@@ -4,7 +4,7 @@ A check does no I/O and knows no points. It reads a `Module`, a `Config` or a `T
 thing that is wrong. Its keyword-only parameters are its options in a rubric file.
 """
 
-from rubriclens.checks._check import ALWAYS_FOR_A_RUN, Cause, Check, Fix, Miss, check, recognition
+from rubriclens.checks._check import ALWAYS_FOR_A_RUN, Cause, Check, Fix, Miss, check
 from rubriclens.checks._registry import check_ids, find_check, recognitions
 from rubriclens.checks._trial import Trial
 
@@ -18,6 +18,5 @@ __all__ = [
     "check",
     "check_ids",
     "find_check",
-    "recognition",
     "recognitions",
 ]

@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from click import style
 
@@ -159,8 +160,5 @@ def _bar(earned: Fraction | float, pending: Fraction | float = 0) -> str:
 
 def _wrapped(text: str, first: str, later: str) -> str:
     lines = [line for line in inert(text).split("\n") if line.strip()]
-    options = {"break_long_words": False, "break_on_hyphens": False}
-    return "\n".join(
-        textwrap.fill(line, _WIDTH, initial_indent=later if index else first, subsequent_indent=later, **options)  # type: ignore[arg-type]
-        for index, line in enumerate(lines)
-    )
+    fill = partial(textwrap.fill, width=_WIDTH, subsequent_indent=later, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(fill(line, initial_indent=later if index else first) for index, line in enumerate(lines))

@@ -13,7 +13,10 @@ from rubriclens.rubric.model import Prompt
 
 _PYTHON = re.compile(r"(python|py|ipython)[\d.]*|.*\.py")
 _UNNAMED = ("", "text", "txt", "plaintext", "code")
-_OLD = r"original|before|buggy|broken|old|your (?:\w+ )?(?:code|script|file|config\w*|function)|you (?:gave|sent|provided|posted)"
+_OLD = (
+    r"original|before|buggy|broken|old|you (?:gave|sent|provided|posted)|"
+    r"your (?:\w+ )?(?:code|script|file|config\w*|function)"
+)
 _NEW = r"refactor|rewrit|fixed|correct|repair|improv|clean|final|after|updated|new|solution|implementation|complete"
 _QUOTES_THE_ORIGINAL = re.compile(rf"\b(?:{_OLD})\b", re.IGNORECASE)
 _BRINGS_THE_ANSWER = re.compile(rf"\b(?:{_NEW})", re.IGNORECASE)
