@@ -1,5 +1,6 @@
 """Decides when an open answer is scored, and keeps what is shown true to its text."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -43,8 +44,8 @@ class Answers:
         self.show_if_current(result)
         return result
 
-    def run_after_save(self, document: Document) -> None:
-        self._tasks.start(("run", key_of(document.uri)), partial(self._run_after_save, document))
+    def run_after_save(self, document: Document, then: Callable[[], None]) -> None:
+        self._tasks.start(("run", key_of(document.uri)), partial(self._run_after_save, document, then))
 
     def show_if_current(self, result: Result) -> None:
         """Show a run's result, unless the answer has changed since the run began."""
@@ -97,7 +98,7 @@ class Answers:
     async def _show(self, subject: Subject) -> None:
         self._board.show(await self._grader.current(subject))
 
-    async def _run_after_save(self, document: Document) -> None:
+    async def _run_after_save(self, document: Document, then: Callable[[], None]) -> None:
         await self.settled(document.uri)
         shown = self._board.result(document.uri)
         if shown and not shown.card.unscored:
@@ -105,3 +106,4 @@ class Answers:
                 await self.run(document.uri, shown.subject, asked_for=False)
             except RefusedError as error:
                 self._editor.log(str(error), types.MessageType.Warning)
+            then()

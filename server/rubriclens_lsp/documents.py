@@ -21,7 +21,7 @@ class Document:
     is_edited: bool = False
     """It has changed since it was opened or saved."""
     rubric_seen: object = None
-    """Tells whether its rubric has been loaded again, or has become another, since it was last looked at."""
+    """Its rubric as it was when last looked at, to tell when that changes."""
 
     @property
     def text(self) -> str:

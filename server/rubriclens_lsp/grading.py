@@ -83,7 +83,7 @@ class Grader:
 
     def _keep(self, result: Result) -> Result:
         self.forget(result.subject)
-        if not result.card.unscored:
+        if result.subject.texts and not result.card.unscored:
             self._kept[result.subject.identity] = _Kept(_content(result.subject), result.card, result.full)
         if len(self._kept) > _KEPT_CARDS:
             self._kept.popitem(last=False)

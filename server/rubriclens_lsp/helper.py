@@ -29,24 +29,32 @@ class Helper:
         self._on_progress = on_progress
         self._process: Process | None = None
         self._turn = asyncio.Lock()
+        self._job: asyncio.Task[tuple[Reply, Any]] | None = None
         self._idle: asyncio.TimerHandle | None = None
 
     async def call(self, job: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         """Return what a module-level function returns. If cancelled, a job that has begun still runs to its end."""
         await self._turn.acquire()
-        exchange = asyncio.create_task(self._exchange(job, args, kwargs))
-        exchange.add_done_callback(self._next_turn)
-        reply, value = await asyncio.shield(exchange)
+        self._job = asyncio.create_task(self._exchange(job, args, kwargs))
+        self._job.add_done_callback(self._next_turn)
+        reply, value = await asyncio.shield(self._job)
         if reply is Reply.RAISED:
             raise value
         return cast("_T", value)
 
     def close(self) -> None:
-        """End the process. A later job starts a new one."""
+        """End the process, and any job that it is doing. A later job starts a new one."""
+        if self._job:
+            self._job.cancel()
+        self._end_process()
+
+    def _end_process(self) -> None:
+        """The signal lets a job tidy up. The end of its input makes sure that the process goes."""
         process, self._process = self._process, None
-        if process and process.returncode is None:
-            with suppress(ProcessLookupError):
+        if process and process.stdin and process.returncode is None:
+            with suppress(ProcessLookupError, RuntimeError):  # It has just gone, or the event loop has.
                 process.terminate()
+                process.stdin.close()
 
     async def _exchange(self, *job: object) -> tuple[Reply, Any]:
         if self._idle:
@@ -63,13 +71,13 @@ class Helper:
                 if self._on_progress:
                     self._on_progress(*reply[1])
         except (OSError, EOFError) as error:
-            self.close()
+            self._end_process()
             what = "took too long" if isinstance(error, TimeoutError) else "ended unexpectedly"
             return Reply.RAISED, UnscorableError(f"the server's helper process {what}")
         return reply
 
     def _next_turn(self, _: object) -> None:
-        self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self.close)
+        self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._end_process)
         self._turn.release()
 
 

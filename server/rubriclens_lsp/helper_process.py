@@ -49,13 +49,19 @@ def main() -> None:
         outgoing.flush()
 
     Progress.send = send
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that a job's `finally` blocks run.
+    signal.signal(signal.SIGTERM, _unwind)
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, jobs), daemon=True).start()
     with suppress(KeyboardInterrupt, BrokenPipeError):
         while job := jobs.get():
             send(*_do(job))
     os._exit(0)
+
+
+def _unwind(*_: object) -> None:
+    """Leave through a job's `finally` blocks, which a second signal must not cut short."""
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    raise KeyboardInterrupt
 
 
 def _listen(incoming: BinaryIO, jobs: SimpleQueue[bytes]) -> None:

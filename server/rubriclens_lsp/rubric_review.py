@@ -11,14 +11,14 @@ from rubriclens.errors import RubriclensError
 from rubriclens.inputs.naming import is_samples
 from rubriclens.model import Span
 from rubriclens.report.wording import deductions, score_text
-from rubriclens.rubric.loading import Inspection, inspect_rubric
+from rubriclens.rubric.loading import RUBRIC_FILE, Inspection, inspect_rubric
 from rubriclens_lsp.answers import Answers
 from rubriclens_lsp.diagnostics import Severity, remark
 from rubriclens_lsp.documents import Document, Documents
 from rubriclens_lsp.grading import Grader, Result
 from rubriclens_lsp.positions import Lines
 from rubriclens_lsp.publishing import Publisher
-from rubriclens_lsp.rubrics import RUBRIC_NAME, Rubrics
+from rubriclens_lsp.rubrics import Rubrics
 from rubriclens_lsp.subjects import Subject, Subjects
 from rubriclens_lsp.tasks import Tasks
 
@@ -47,7 +47,7 @@ class RubricReview:
         path = document.path
         if path is None or is_samples(path.name):
             return None
-        file = path if path.name == RUBRIC_NAME else self._rubrics.file_at(path)
+        file = path if path.name == RUBRIC_FILE else self._rubrics.file_at(path)
         return file if file and (file == path or path in self._rubrics.inspect(file).prompt_files) else None
 
     def review(self, file: Path, *, draft: Document | None = None, delay: float = 0) -> None:

@@ -4,16 +4,14 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from rubriclens.rubric.problems import BrokenRubricError
-
 from rubriclens.errors import RubriclensError
 from rubriclens.inputs.decoding import read_text
 from rubriclens.inputs.naming import plain, prompt_for
 from rubriclens.rubric.loading import Inspection, builtin_rubric, inspect_rubric, nearest_rubric_file
 from rubriclens.rubric.model import Rubric
+from rubriclens.rubric.problems import BrokenRubricError
 from rubriclens_lsp.settings import Configuration
 
-RUBRIC_NAME = "rubriclens.yaml"
 _Stamp = tuple[int, int, int] | None
 
 

@@ -53,7 +53,7 @@ class Session:
         """Remember which rubric applies to a document now, and say whether that is news."""
         file = self.rubrics.file_at(self.subjects.place_of(document.uri))
         before, document.rubric_seen = document.rubric_seen, self.rubrics.inspect(file) if file else None
-        return before is not document.rubric_seen
+        return before is not document.rubric_seen and before != document.rubric_seen
 
     def follow_rubrics(self) -> None:
         """Catch up with whatever has happened to rubrics, the files that they read, and their references."""

@@ -110,10 +110,11 @@ class Subjects:
     def _names_with(self, prompt: Prompt, path: Path) -> list[str]:
         """The answer's other file may so far exist only in the editor."""
         names = names_with(prompt, path)
-        if len(names) < len(prompt.files) and role_of(prompt, path.name):
-            unsaved = (each.path.name for each in self._documents if each.path and each.path.parent == path.parent)
-            return names_in(prompt, {*names, *(name for name in unsaved if name not in names)})
-        return names
+        if len(names) == len(prompt.files) or not role_of(prompt, path.name):
+            return names
+        absent = set(prompt.files) - {role_of(prompt, name) for name in names}
+        beside = (each.path.name for each in self._documents if each.path and each.path.parent == path.parent)
+        return names + names_in(prompt, [name for name in beside if role_of(prompt, name) in absent])
 
     def _of_files(self, prompt: Prompt, folder: Path, names: Iterable[str], place: Path | None) -> Subject:
         uris = {name: self._documents.uri_of(folder / name) for name in sorted(names)}

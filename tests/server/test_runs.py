@@ -1,28 +1,31 @@
 """Runs: staleness, ordering, cancelling, and what is left behind."""
 
 import asyncio
+import os
+import signal
 from pathlib import Path
 
 import pytest
 from pygls.exceptions import JsonRpcRequestCancelled
 
-from tests.server.answers import EVAL, GOOD, HASTY, SLOW, SPINNING, WRONG
-from tests.server.client import descendants, needs_proc, only, until
+from tests.server.answers import EVAL, GOOD, HASTY, SLOW, SPINNING, UNSAFE_LOAD
+from tests.server.client import descendants, is_running, needs_proc, only, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_run_findings_outlast_a_save_but_not_an_edit(editor, answer):
-    flawed = WRONG.replace('    """Return the lower-case words of the text, joined by hyphens."""\n', "")
-    line = only("documentation", await editor.open(answer, flawed)).range.start.line
+    await editor.open(answer, HASTY)
+    static = editor.codes(answer)
+    line = only("documentation", editor.diagnostics(answer)).range.start.line
     await editor.command("score", answer)
     await editor.save(answer)
     assert "plain_words" in editor.codes(answer)
 
-    editor.type(answer, "\n\n" + flawed)
+    editor.type(answer, "\n\n" + HASTY)
 
     await until(lambda: not editor.card(answer).full)
-    assert editor.codes(answer) == {"documentation"}
+    assert editor.codes(answer) == static
     assert only("documentation", editor.diagnostics(answer)).range.start.line == line + 2
 
 
@@ -93,3 +96,35 @@ async def test_saves_and_runs_leave_no_process_or_descriptor_behind(editor, answ
         await editor.command("score", answer)
 
     await until(lambda: all(now <= then for now, then in zip(held(), before, strict=True)))
+
+
+@needs_proc
+async def test_cancelling_a_rubric_test_ends_its_processes(editor, rubric):
+    (rubric.parent / "reference" / "slugify.py").write_text(
+        GOOD.replace("    if not", "    sum(range(3_000_000))\n    if not")
+    )
+    await editor.command("score", rubric.parent / "reference" / "slugify.py")
+    before = set(descendants(editor.process.pid))
+    testing, token = await editor.start_running("testRubric", rubric)
+    await until(lambda: len(editor.client.progress_reports[token]) > 1)
+    its_own = set(descendants(editor.process.pid)) - before
+
+    editor.notify("window/workDoneProgress/cancel", token=token)
+
+    with pytest.raises(JsonRpcRequestCancelled):
+        await testing
+    assert its_own
+    await until(lambda: not any(map(is_running, its_own)))
+
+
+@needs_proc
+async def test_killed_helpers_and_workers_are_replaced(editor, answer):
+    (found,) = await editor.open(answer, UNSAFE_LOAD)
+    first = (await editor.command("score", answer))["score"], await editor.actions(answer, found.range)
+    children = descendants(editor.process.pid)
+
+    for child in children:
+        os.kill(child, signal.SIGKILL)
+    await until(lambda: not any(map(is_running, children)))
+
+    assert ((await editor.command("score", answer))["score"], await editor.actions(answer, found.range)) == first

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from rubriclens.rubric.loading import builtin_rubric
+from rubriclens.rubric.loading import RUBRIC_FILE, builtin_rubric
 from rubriclens.rubric.model import Rubric
 from rubriclens_lsp.diagnostics import Severity, remark
 from rubriclens_lsp.helper import Helper
 from rubriclens_lsp.helper_process import Progress
 from rubriclens_lsp.jobs import try_mutants
 from rubriclens_lsp.routes import Json, Routes, expect
-from rubriclens_lsp.rubrics import RUBRIC_NAME
 from rubriclens_lsp.session import SURVIVORS, Session
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ async def run_rubric_test(session: Session, uri: str | None = None) -> Json:
     await session.configured()
     session.runners.require_trust()
     place = session.subjects.place_of(expect(uri, str, "the URI")) if uri else None
-    file = place if place and place.name == RUBRIC_NAME else session.rubrics.file_at(place)
+    file = place if place and place.name == RUBRIC_FILE else session.rubrics.file_at(place)
     rubric = session.rubrics.sound(file) if file else builtin_rubric()
     result = await _try(session, rubric, file)
     _mark_survivors(session, result)

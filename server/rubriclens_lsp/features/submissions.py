@@ -61,6 +61,7 @@ async def _listing(session: Session, folders: list[Path], errors: list[str], rep
     """The answers are run if there is somewhere to report progress."""
     listed = []
     for done, (folder, name) in enumerate(_names(folders).items()):
+        await asyncio.sleep(0)  # Cards that are already known give a save no other chance to get in.
         if report:
             report(name, 100 * done // len(folders))
         try:

@@ -114,4 +114,4 @@ async def _run_on_save(session: Session, document: Document) -> None:
     if rubric := session.reviews.rubric_of(document):
         session.reviews.run_after_save(rubric)
     else:
-        session.answers.run_after_save(document)
+        session.answers.run_after_save(document, then=session.reviews.review_open)  # It may be a reference.
