@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import ast
 import signal
-from contextlib import suppress
 from dataclasses import replace
 
 from rubriclens.execution import limits, problems
 from rubriclens.execution.limits import Limit
+from rubriclens.execution.lines import last_line, spinning_line, statement_at
 from rubriclens.execution.messages import GarbledError, Message
 from rubriclens.execution.model import AuthorTest, Ending, Program, Raised, Run
 from rubriclens.execution.record import Record
 from rubriclens.execution.sandbox.folders import STDERR, STDOUT
 from rubriclens.execution.scratch import Folder
-from rubriclens.execution.stacks import last_line, spinning_line
 
 _LIMIT_OF_SIGNAL = {"SIGXCPU": Limit.CPU, "SIGXFSZ": Limit.DISK}
 _LIMITS_SEEN_INSIDE = (Limit.MEMORY, Limit.OUTPUT, Limit.SLEEP)
@@ -53,7 +51,7 @@ def _ended(run: Run, program: Program, record: Record, exceeded: Limit | None, s
     if limit := exceeded or _LIMIT_OF_SIGNAL.get(died_of or ""):
         find_line = last_line if limit in (Limit.BLOCKED, Limit.THREADS) else spinning_line
         return _stopped(run, limit, find_line(program, record.stray_lines))
-    if died_of or record.stray_lines[:1] and "fatal" in record.stray_lines[0].lower():
+    if died_of or any(line.startswith("Windows fatal exception") for line in record.stray_lines):
         signalled = next((act.line for act in reversed(run.acts) if act.kind == "signal"), None)
         return replace(run, problem=problems.crashed(died_of), line=last_line(program, record.stray_lines) or signalled)
     return replace(run, ending=Ending.EXITED, exit_code=status, problem=problems.exited(status, run))
@@ -97,23 +95,8 @@ def _raised(report: Message, test: AuthorTest | None) -> Raised:
         by_answer=report.flag("by_answer"),
         chain=report.texts("chain"),
         missing_module=report.text("missing_module") if report.has("missing_module") else None,
-        test_line=_statement_at(test.code, test_line) if test and test_line else None,
+        test_line=statement_at(test.code, test_line) if test and test_line else None,
     )
-
-
-def _statement_at(code: str, line: int) -> str:
-    """Return a whole statement on one line; of a compound statement, its head."""
-    lines = code.split("\n")
-    text = "".join(lines[line - 1 : line]).strip()
-    with suppress(SyntaxError, RecursionError, ValueError):
-        if isinstance(ast.parse(text).body[0] if text else None, ast.Assert):
-            return text
-    with suppress(SyntaxError, RecursionError, ValueError):
-        for node in ast.walk(ast.parse(code)):
-            is_simple = isinstance(node, ast.stmt) and not hasattr(node, "body") and not isinstance(node, ast.Match)
-            if isinstance(node, ast.stmt) and is_simple and node.lineno <= line <= (node.end_lineno or 0):
-                return " ".join(part.strip() for part in lines[node.lineno - 1 : node.end_lineno])
-    return text
 
 
 def _signal_name(number: int) -> str:

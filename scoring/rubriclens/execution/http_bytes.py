@@ -40,7 +40,8 @@ def _body(headers: dict[str, str], data: bytes) -> bytes | None:
 
 
 def _unchunked(data: bytes) -> bytes | None:
-    chunks, position = [], 0
+    chunks: list[bytes] = []
+    position = 0
     while header := _CHUNK_SIZE.match(data, position):
         if not (size := int(header[1], 16)):
             return b"".join(chunks)

@@ -43,7 +43,7 @@ class Launcher(ABC):
         self.owner = os.getpid()
         self.prefix = str(Path(tempfile.gettempdir()).resolve() / f"{NAME_START}{os.urandom(6).hex()}-")
         """How the path of each of its scenarios' folders starts."""
-        self._python = python
+        self.python = python
         self._lock = Lock()
 
     @abstractmethod
@@ -56,7 +56,7 @@ class Launcher(ABC):
     def close(self) -> None: ...
 
     def _spawn(self, role: str, **streams: Any) -> subprocess.Popen[bytes]:
-        command = interpreter.command(self._python, role, self.prefix)
+        command = interpreter.command(self.python, role, self.prefix)
         try:
             # In a session of its own it has no terminal, and Ctrl-C leaves the order of things to the parent.
             return subprocess.Popen(
@@ -96,7 +96,7 @@ class ForkingLauncher(Launcher):
             waiting.register(self._control, select.POLLIN)
             if waiting.poll(timeout * 1000):
                 if self._control.recv(NUMBER.size) != NUMBER.pack(0):
-                    raise WorkerLostError(could_not_start(self._python))
+                    raise WorkerLostError(could_not_start(self.python))
                 self._control.settimeout(_EXIT_SECONDS * 6)
                 self._is_warm = True
         return self._is_warm
@@ -137,7 +137,7 @@ class FreshLauncher(Launcher):
 
     def is_ready(self, timeout: float) -> bool:
         if self._janitor.poll() is not None:
-            raise WorkerLostError(could_not_start(self._python))
+            raise WorkerLostError(could_not_start(self.python))
         return True
 
     def launch(self) -> Process:

@@ -46,6 +46,12 @@ class Message:
     def texts(self, name: str) -> tuple[str, ...]:
         return tuple(map(_text, _checked(self._fields.get(name), list)))
 
+    def data(self, name: str) -> bytes:
+        try:
+            return bytes.fromhex(self.text(name))
+        except ValueError:
+            raise GarbledError(f"{name} is not hexadecimal") from None
+
     def pairs(self, name: str) -> tuple[tuple[str, str], ...]:
         return tuple((_text(key), _text(value)) for key, value in _pairs(self._fields.get(name)))
 

@@ -13,10 +13,10 @@ STOPPED = {
     Limit.CPU: "ran out of time: it was still computing at its limit of CPU time",
     Limit.BLOCKED: "ran out of time: it was blocked, waiting for something that never came",
     Limit.SLEEP: "ran out of time: it slept for longer than a run may",
-    Limit.MEMORY: f"ran out of memory (the limit is {limits.MEMORY_BYTES >> 20} MB)",
-    Limit.DISK: f"wrote too much to disk (the limit is {limits.DISK_BYTES >> 20} MB in {limits.FILES:,} files)",
-    Limit.OUTPUT: f"printed too much output (the limit is {limits.OUTPUT_BYTES >> 20} MB)",
-    Limit.THREADS: f"started too many threads (the limit is {limits.THREADS})",
+    Limit.MEMORY: f"ran out of memory (over {limits.MEMORY_BYTES >> 20} MB)",
+    Limit.DISK: f"wrote too much to disk (over {limits.DISK_BYTES >> 20} MB or {limits.FILES:,} files)",
+    Limit.OUTPUT: f"printed too much output (over {limits.OUTPUT_BYTES >> 20} MB or {limits.OUTPUT_WRITES:,} writes)",
+    Limit.THREADS: f"started too many threads (over {limits.THREADS})",
     Limit.REPORT: "flooded or garbled the channel on which its run is observed",
 }
 _ATTEMPTS = {

@@ -18,7 +18,7 @@ class Record:
     def __init__(self, scenario: Scenario, mask: Callable[[str], str]) -> None:
         self.scenario = scenario
         self.seal = os.urandom(8).hex()
-        self.server = ScriptedServer(scenario.http) if scenario.http else None
+        self.server = ScriptedServer(scenario.http, mask) if scenario.http else None
         self.containment: str | None = None
         self.pid: int | None = None
         self.imported = self.function_found = scenario.mode is Mode.SCRIPT

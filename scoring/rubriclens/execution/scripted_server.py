@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
@@ -32,8 +33,9 @@ class _Connection:
 
 
 class ScriptedServer:
-    def __init__(self, script: HttpScript) -> None:
+    def __init__(self, script: HttpScript, mask: Callable[[str], str]) -> None:
         self.requests: list[Request] = []
+        self._mask = mask
         self._url = urlsplit(script.url)
         self._replies = script.replies or (HttpReply(),)
         self._replies_given = 0
@@ -46,18 +48,20 @@ class ScriptedServer:
 
     def answer(self, message: Message, *, during_import: bool) -> dict[str, object]:
         if message.text("kind") == "send":
-            return {"enough": False, "delay": 0, "response": self._receive(message).decode("latin-1")}
-        if self._has_had_enough(message.seconds("slept")):
+            return {"enough": False, "delay": 0, "response": self._receive(message).hex()}
+        if self._has_had_enough(message):
             return {"enough": True}
         outcome = self._connect(message, during_import)
         delay = _ATTEMPT_SECONDS if len(self.requests) > _INSTANT_ATTEMPTS else 0
         return {"enough": False, "delay": delay, "outcome": outcome}
 
-    def _has_had_enough(self, slept: float) -> bool:
-        attempts = len(self.requests)
+    def _has_had_enough(self, message: Message) -> bool:
+        attempts, slept = len(self.requests), message.seconds("slept")
         if attempts < limits.FEW_ATTEMPTS:
             return False
-        return slept > limits.RETRY_SECONDS or attempts >= (limits.MOST_ATTEMPTS if slept else limits.HASTY_ATTEMPTS)
+        most = limits.MOST_ATTEMPTS if slept else limits.HASTY_ATTEMPTS
+        # Retrying by recursion would end in a RecursionError, which is not giving up.
+        return attempts >= most or slept > limits.RETRY_SECONDS or message.flag("stack_is_full")
 
     def _connect(self, message: Message, during_import: bool) -> str:
         connection = _Connection(message.text("host").removesuffix("."), message.number("port"), len(self.requests))
@@ -97,7 +101,7 @@ class ScriptedServer:
     def _receive(self, message: Message) -> bytes:
         if not (connection := self._connections.get(message.number("connection"))):
             return b""
-        connection.received += message.text("data").encode("latin-1", "replace")
+        connection.received += message.data("data")
         if len(connection.received) > _LONGEST_REQUEST:
             raise GarbledError("too long a request")
         if not (parsed := parse_request(bytes(connection.received))):
@@ -117,7 +121,7 @@ class ScriptedServer:
             method=parsed.method,
             url=url,
             headers=parsed.headers,
-            body=parsed.body.decode(errors="replace"),
+            body=self._mask(parsed.body.decode(errors="replace")),
             status=None if reply.refused else reply.status,
             has_timeout=attempt.has_timeout or message.flag("has_timeout"),
             line=message.line() or attempt.line,

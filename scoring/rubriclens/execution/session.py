@@ -14,12 +14,12 @@ from threading import Lock
 from rubriclens.errors import UnscorableError
 from rubriclens.execution import limits
 from rubriclens.execution.endings import conclude
-from rubriclens.execution.launching import Launcher, Process, WorkerLostError
+from rubriclens.execution.launching import Launcher, Process, WorkerLostError, could_not_start
+from rubriclens.execution.limits import Limit
 from rubriclens.execution.messages import GarbledError
 from rubriclens.execution.model import Program, Run, Scenario
 from rubriclens.execution.record import Record
 from rubriclens.execution.scratch import Folder
-from rubriclens.execution.limits import Limit
 from rubriclens.execution.watchdog import Watchdog
 
 _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
@@ -112,7 +112,7 @@ class Session:
         if self._exceeded is Limit.STARVED:
             raise UnscorableError("the machine is too busy to run the answer")
         if record.containment is None:
-            raise WorkerLostError("the process for a run ended before the answer started")
+            raise WorkerLostError(could_not_start(self._launcher.python))
         # The system kills when it is short of memory, and so may a user. Only twice running is it the answer's doing.
         if status == -_KILL and not (record.is_complete or self._exceeded or self._is_retry):
             raise WorkerLostError("the process for a run was killed")
@@ -138,6 +138,7 @@ class Session:
                 "memory": limits.MEMORY_BYTES,
                 "disk": limits.DISK_BYTES,
                 "output": limits.OUTPUT_BYTES,
+                "writes": limits.OUTPUT_WRITES,
                 "sleep": limits.SLEEP_SECONDS,
                 "back_off": limits.BACK_OFF_SECONDS,
             },

@@ -18,6 +18,7 @@ class Watchdog:
         self._cpu_seconds = cpu_seconds
         self._began = self._last_look = time.monotonic()
         self._blocked_seconds = 0.0
+        self._attempts = 0
 
     def inspect(self, pid: int | None, attempts: int, *, is_patient: bool) -> Limit | None:
         """`pid` is None until the answer starts."""
@@ -28,12 +29,14 @@ class Watchdog:
             return Limit.STARVED
         if pid is None or not (usage := usage_of(pid)):
             return None
-        if not usage.is_runnable:
+        # One that is making requests spends its time waiting for our replies.
+        if not usage.is_runnable and attempts == self._attempts:
             self._blocked_seconds += elapsed
-        return self._folder.exceeded() or _too_much(usage) or self._too_long(usage, attempts, is_patient)
+        self._attempts = attempts
+        return self._folder.exceeded() or _too_much(usage) or self._too_long(usage, is_patient)
 
-    def _too_long(self, usage: Usage, attempts: int, is_patient: bool) -> Limit | None:
-        extra = attempts * limits.SECONDS_AN_ATTEMPT
+    def _too_long(self, usage: Usage, is_patient: bool) -> Limit | None:
+        extra = self._attempts * limits.SECONDS_AN_ATTEMPT
         cpu, blocked = (limits.CPU_SECONDS, limits.BLOCKED_SECONDS) if is_patient else (limits.SHORT_SECONDS,) * 2
         if usage.cpu_seconds > (self._cpu_seconds or cpu) + extra:
             return Limit.CPU

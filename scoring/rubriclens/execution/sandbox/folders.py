@@ -37,8 +37,9 @@ def remove_folder(folder: str) -> None:
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:
-    with os.scandir(folder) as entries:
+    with suppress(OSError), os.scandir(folder) as entries:
         return list(entries)
+    return []
 
 
 def remove_leftovers(prefix: str) -> None:

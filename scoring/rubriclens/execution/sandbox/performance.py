@@ -14,8 +14,8 @@ from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 from .raising import compile_answer, describe, last_answer_line
-from .witness import Witness
 from .values import encode, text_of
+from .witness import Witness
 
 Job = dict[str, Any]
 
@@ -63,9 +63,10 @@ def _load(name: str, job: Job, witness: Witness) -> dict[str, Any]:
     return vars(module)
 
 
-def _run_script(job: Job, witness: Witness) -> None:
+def _run_script(job: Job, witness: Witness) -> object:
     sys.argv = [job["file_name"], *job["args"]]
     _load("__main__", job, witness)
+    return None
 
 
 def _run_function(job: Job, test: CodeType | None, witness: Witness) -> object:

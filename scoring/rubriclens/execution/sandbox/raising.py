@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from types import CodeType, TracebackType
 
-from .witness import Witness
 from .values import text_of, type_name
+from .witness import Witness
 
 _BARE_RAISE = re.compile(r"\braise[ \t\f]*(?:$|[#;\\])", re.MULTILINE)
 _RAISE = opcode.opmap["RAISE_VARARGS"]
@@ -36,7 +36,7 @@ def compile_answer(code: str, path: str) -> CodeType:
         return compile(code, path, "exec", dont_inherit=True)
     setattr(builtins, _MARKER, lambda: _reraised.append(sys.exception()))
     tree = ast.fix_missing_locations(_MarkBareRaises().visit(ast.parse(code, path)))
-    return compile(tree, path, "exec", dont_inherit=True)  # type: ignore[no-any-return]
+    return compile(tree, path, "exec", dont_inherit=True)
 
 
 def describe(error: BaseException, witness: Witness, test_file: str | None) -> dict[str, object]:

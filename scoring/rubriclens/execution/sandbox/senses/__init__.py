@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..wire import Channel
+from ..witness import Witness
 from .acts import watch_acts, wrap_silent_calls
 from .clock import Clock
 from .library_errors import watch_library_errors
@@ -12,7 +13,6 @@ from .logs import watch_logs
 from .network import Network
 from .streams import watch_streams
 from .tls import pass_through_tls
-from ..witness import Witness
 
 
 class Senses:

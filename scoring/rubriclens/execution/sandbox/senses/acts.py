@@ -6,14 +6,15 @@ import errno
 import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from typing import Any, NoReturn
 
-from ..witness import Witness, module_of
+from ..witness import Witness, module_of, stack
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _SHELL_COULD_NOT_RUN = 127 << 8
+_HOUSEKEEPERS = frozenset({"importlib._bootstrap", "_frozen_importlib", "linecache"})
 _DEVICES = (os.devnull, "/dev/urandom", "/dev/random", "/dev/zero")
 
 
@@ -112,7 +113,7 @@ class _Acts:
         self.change("write", target)
 
     def _judge(self, act: str, path: Any, allowed: Sequence[str]) -> None:
-        if _is_importing_or_reporting():
+        if self._is_housekeeping():
             return
         given = os.fsdecode(path)
         full, scratch = os.path.abspath(given), self._witness.scratch
@@ -134,10 +135,10 @@ class _Acts:
         self._witness.act("signal", "itself")
 
     def _socket(self, *_: object) -> None:
-        with suppress(ValueError):
-            # Wrapping a descriptor that exists, as `socketpair` does, reaches nothing.
-            if sys._getframe(2).f_locals.get("fileno") is None and os.name != "nt":
-                self._refuse("network", "a socket")
+        # Wrapping a descriptor that exists, as `socketpair` does, reaches nothing. Windows makes a pair of new ones.
+        is_new = sys._getframe(2).f_locals.get("fileno") is None
+        if is_new and os.name != "nt" and not self._is_housekeeping():
+            self._refuse("network", "a socket")
 
     def _look_up(self, host: object, *_: object) -> None:
         self._refuse("network", os.fsdecode(host) if isinstance(host, bytes) else str(host))
@@ -146,10 +147,7 @@ class _Acts:
         self._witness.act(act, target, refused=True)
         raise PermissionError(errno.EACCES, "Not allowed in a contained run", target)
 
-
-def _is_importing_or_reporting() -> bool:
-    """The import system and tracebacks read files for their own ends, and cope when the kernel refuses."""
-    frame = sys._getframe(1)
-    while frame.f_back and frame.f_globals is globals():
-        frame = frame.f_back
-    return module_of(frame) in ("importlib._bootstrap_external", "_frozen_importlib_external", "zipimport", "tokenize")
+    def _is_housekeeping(self) -> bool:
+        """An import or a traceback is at work for its own ends. It will cope if the kernel refuses."""
+        callers = takewhile(lambda frame: not self._witness.owns(frame), stack(sys._getframe()))
+        return any(module_of(frame) in _HOUSEKEEPERS for frame in callers)

@@ -19,6 +19,7 @@ _SESSIONS = {
     "aiohttp.client": "",
     "urllib3.poolmanager": "urllib3",
 }
+_FRAMES_OF_A_REQUEST = 100
 _TIMEOUT_PARTS = ("total", "connect", "read", "_connect", "_read", "sock_read")
 
 
@@ -31,6 +32,7 @@ def describe_caller(witness: Witness, sock: socket.socket, *, with_request: bool
         "line": next((frame.f_lineno for frame in frames if witness.owns(frame)), None),
         "has_timeout": bool(sock.gettimeout()) or _was_given_a_timeout(clients),
         "through_session": session is not None and _SESSIONS[session] not in modules,
+        "stack_is_full": len(frames) > sys.getrecursionlimit() - _FRAMES_OF_A_REQUEST,
         "intended": _intended_request(clients) if with_request else None,
     }
 
@@ -38,8 +40,6 @@ def describe_caller(witness: Witness, sock: socket.socket, *, with_request: bool
 def _frames(witness: Witness) -> list[FrameType]:
     """Return the stack, and where that is a library's own task or thread, the answer's that waits for it."""
     frames = list(stack(sys._getframe()))
-    if any(map(witness.owns, frames)) and "asyncio" not in map(package_of, frames):
-        return frames
     own = _until_event_loop(frames)
     if any(map(witness.owns, own)):
         return frames

@@ -12,18 +12,28 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from types import FrameType
-from typing import Any
+from types import FrameType, MethodType
+from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from ..witness import Witness, module_of
 
 _GLANCE_SECONDS = 0.002
-# A wait for another thread must not run out merely because that thread has yet to be scheduled.
-_GLANCES_BEFORE_A_TIMEOUT = 25
 _WAITING = frozenset({"wait", "join", "_wait_for_tstate_lock", "_shutdown", "select", "_pass"})
 
 _sleep, _monotonic = time.sleep, time.monotonic
+
+
+class _Patience(NamedTuple):
+    """How many glances at the other threads come before a jump."""
+
+    when_quiet: float
+    at_most: float
+
+
+_SLEEP = _Patience(when_quiet=1, at_most=50)
+# A wait for another thread must not run out merely because that thread is busy, or has yet to be scheduled.
+_TIMEOUT = _Patience(when_quiet=25, at_most=float("inf"))
 
 
 class Clock:
@@ -38,8 +48,8 @@ class Clock:
 
     def install(self) -> None:
         for name in ("time", "monotonic", "perf_counter"):
-            setattr(time, name, partial(self._seconds, getattr(time, name)))
-            setattr(time, f"{name}_ns", partial(self._nanoseconds, getattr(time, f"{name}_ns")))
+            setattr(time, name, MethodType(self._seconds, getattr(time, name)))
+            setattr(time, f"{name}_ns", MethodType(self._nanoseconds, getattr(time, f"{name}_ns")))
         vars(time)["sleep"] = self._sleep
         # These took the clock for themselves when they were imported.
         vars(threading)["_time"] = vars(sys.modules["queue"])["time"] = time.monotonic
@@ -71,38 +81,40 @@ class Clock:
         # For what is no length of time, the real call raises the right error.
         _sleep(0 if isinstance(seconds, int | float) and seconds >= 0 else seconds)
         if seconds:
-            self._pass(seconds, _sleep, glances=1)
+            self._pass(seconds, _sleep, _SLEEP)
 
     def _wait_on_condition(self, wait: Callable[[float | None], bool], timeout: float | None = None) -> object:
         if timeout is None or timeout <= 0:
             return wait(timeout)
-        return self._pass(timeout, wait, _GLANCES_BEFORE_A_TIMEOUT)
+        return self._pass(timeout, wait, _TIMEOUT)
 
     def _select(self, select: Callable[[float | None], object], timeout: float | None = None) -> object:
         """An event loop waits here until its next timer is due."""
         if timeout is None or timeout <= 0:
             return select(timeout)
-        return self._pass(timeout, select, _GLANCES_BEFORE_A_TIMEOUT)
+        return self._pass(timeout, select, _TIMEOUT)
 
     def _submit(self, submit: Callable[..., Future[Any]], /, *args: object, **kwargs: object) -> Future[Any]:
         self._pool_work.add(future := submit(*args, **kwargs))
         return future
 
-    def _pass(self, seconds: float, wait: Callable[[float], object], glances: int) -> object:
-        """Return what `wait` brings within `seconds`. Time jumps only when no thread has anything to do before then."""
-        me, wake_time = threading.get_ident(), _monotonic() + self._ahead + seconds
-        self._wake_times[me] = wake_time
-        began, slept_before, quiet = _monotonic() + self._ahead, self.slept, 0
+    def _pass(self, seconds: float, wait: Callable[[float], object], patience: _Patience) -> object:
+        """Return what `wait` brings within `seconds`. Time jumps once no thread has anything to do before then."""
+        me, slept_before = threading.get_ident(), self.slept
+        wake_time = self._wake_times[me] = self._seconds(_monotonic) + seconds
+        glances = quiet_glances = 0
         try:
-            while _monotonic() + self._ahead < wake_time:
+            while self._seconds(_monotonic) < wake_time:
                 others = self._other_threads()
                 if result := wait(_GLANCE_SECONDS if others else 0):
                     return result
-                quiet = quiet + 1 if all(map(_is_waiting, others)) else 0
-                if (not others or quiet >= glances) and wake_time <= min(self._wake_times.copy().values()):
-                    self.advance(max(wake_time - _monotonic() - self._ahead, 0.0))
+                glances += 1
+                quiet_glances = quiet_glances + 1 if all(map(_is_waiting, others)) else 0
+                has_waited = not others or quiet_glances >= patience.when_quiet or glances >= patience.at_most
+                if has_waited and wake_time <= min(self._wake_times.copy().values()):
+                    self.advance(max(wake_time - self._seconds(_monotonic), 0.0))
                     break
-            self._count(max(self.slept, slept_before + wake_time - began))
+            self._count(max(self.slept, slept_before + seconds))
             return wait(0)
         finally:
             del self._wake_times[me]

@@ -13,12 +13,11 @@ from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from ..witness import Witness
 from .clients import describe_caller
 from .clock import Clock
-from ..witness import Witness
 
 _INTERNET = (-1, socket.AF_INET, socket.AF_INET6)
-_FITS_THE_BUFFER = 4096
 # Set aside for benchmarks, and never routed.
 _ADDRESSES = "198.18.{}.{}"
 
@@ -109,12 +108,14 @@ class Network:
         line.host = next(name for name, known in self._addresses.items() if known == address)
         self._clock.is_retrying = True
         reply = self._ask("connect", sock, host=line.host, port=int(peer[1]))
-        if reply["outcome"] == "unreachable":
-            self._witness.act("network", line.host, refused=True)
-            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+        if reply["outcome"] == "connected":
+            line.peer = (address, peer[1])
+            return
+        line.far_end.close()
         if reply["outcome"] == "refused":
             raise ConnectionRefusedError(errno.ECONNREFUSED, "Connection refused")
-        line.peer = (address, peer[1])
+        self._witness.act("network", line.host, refused=True)
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
 
     def _connect_ex(self, sock: socket.socket, peer: tuple[str, int]) -> int:
         try:
@@ -127,12 +128,8 @@ class Network:
         line, sent = self._lines[sock], bytes(data)
         if not line.peer:
             raise BrokenPipeError(errno.EPIPE, "Broken pipe")
-        if response := self._ask("send", sock, data=sent.decode("latin-1"), secure=line.secure)["response"]:
-            arguments = (line.far_end, response.encode("latin-1"))
-            if len(response) <= _FITS_THE_BUFFER:
-                _deliver(*arguments)
-            else:
-                start_new_thread(_deliver, arguments)
+        if response := self._ask("send", sock, data=sent.hex(), secure=line.secure)["response"]:
+            _deliver(line.far_end, bytes.fromhex(response))
         return len(sent)
 
     def _send_all(self, sock: socket.socket, data: bytes, flags: int = 0) -> None:
@@ -153,6 +150,14 @@ class Network:
 
 
 def _deliver(far_end: socket.socket, response: bytes) -> None:
+    far_end.setblocking(False)
+    if rest := response[far_end.send(response) :]:
+        start_new_thread(_deliver_as_it_is_read, (far_end, rest))
+    else:
+        far_end.close()
+
+
+def _deliver_as_it_is_read(far_end: socket.socket, response: bytes) -> None:
     with suppress(OSError), far_end:
         far_end.setblocking(True)
         far_end.sendall(response)

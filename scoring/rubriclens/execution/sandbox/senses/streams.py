@@ -11,7 +11,7 @@ from ..witness import Witness
 
 
 def watch_streams(witness: Witness) -> None:
-    # Only the originals are `sys.__stdout__` and its kin, and they would hold on to what is written to them.
+    # Whatever took hold of the originals before now may still write to them.
     originals = (sys.stdin, sys.stdout, sys.stderr)
     streams = (_Input(witness), _Output(witness, 1, "stdout"), _Output(witness, 2, "stderr"))
     for name, stream in zip(("stdin", "stdout", "stderr"), streams, strict=True):
@@ -51,13 +51,15 @@ class _Output(io.TextIOWrapper):
         self._witness = witness
         self._channel = channel
         self._room: int = witness.channel.job["limits"]["output"]
+        self._writes_left: int = witness.channel.job["limits"]["writes"]
         self._pieces: list[str] = []
         self._speaker: tuple[int | None, bool] = (None, False)
 
     def write(self, text: str, /) -> int:
         written = super().write(text[: self._room] if isinstance(text, str) else text)
         self._room -= len(text)
-        if self._room < 0:
+        self._writes_left -= 1
+        if self._room < 0 or self._writes_left < 0:
             self._witness.stop("output")
         speaker = (self._witness.line(), self._witness.is_speaking())
         if speaker != self._speaker:

@@ -41,12 +41,15 @@ class _Handshaken:
 
     __slots__ = ()
     _sslobj = None
+    server_side = False
 
     def do_handshake(self) -> None: ...
 
     def selected_alpn_protocol(self) -> None: ...
 
     def compression(self) -> None: ...
+
+    def get_channel_binding(self, kind: str = "") -> None: ...
 
     def pending(self) -> int:
         return 0

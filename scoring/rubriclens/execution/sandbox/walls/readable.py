@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _SYSTEM = (
-    "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /nix/store /etc/ld.so.cache /etc/localtime /etc/mime.types "
+    "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /etc/ld.so.cache /etc/localtime /etc/mime.types "
     "/usr/share/zoneinfo /usr/share/locale /etc/ssl/certs /etc/ssl/openssl.cnf /etc/pki/tls/certs /etc/pki/ca-trust "
     "/usr/share/ca-certificates /dev/urandom /dev/random /dev/zero "
-    "/System/Library /private/var/db/timezone /private/var/db/dyld /opt/homebrew/Cellar /usr/local/Cellar"
+    "/System/Library /private/var/db/timezone /private/var/db/dyld"
 )
+_STORES = ("/nix/store", "/gnu/store", "/opt/homebrew/Cellar", "/usr/local/Cellar", "/home/linuxbrew/.linuxbrew/Cellar")
 
 
 class Places(NamedTuple):
@@ -29,6 +30,8 @@ def readable_places(libraries: Sequence[str]) -> Places:
     packages = [] if sys.flags.no_site else [path for path in site.getsitepackages() if path.endswith("-packages")]
     python = [standard, *(path for path in sys.path if path.endswith((".zip", "lib-dynload", "DLLs")))]
     roots = [*python, os.path.dirname(standard), *packages, *libraries, *_SYSTEM.split()]
+    # Such a Python loads its libraries from anywhere in its store.
+    roots += [store for store in _STORES if os.path.realpath(standard).startswith(store)]
     copies = [os.path.join(path, "rubriclens") for path in (*packages, *site.getsitepackages([sys.base_prefix]))]
     ours = os.path.join(__file__, *[os.pardir] * 4)
     hidden = _existing([os.path.normpath(ours), *copies])

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 NAME = "resource limits"
-_MOST_DESCRIPTORS = 256
+_MOST_DESCRIPTORS = 1024
 
 
 def limit_resources(limits: Mapping[str, int]) -> None:
-    _lower(resource.RLIMIT_CPU, limits["cpu"])
+    _lower(resource.RLIMIT_CPU, limits["cpu"], grace=1)
     _lower(resource.RLIMIT_FSIZE, limits["disk"])
     _lower(resource.RLIMIT_NOFILE, _MOST_DESCRIPTORS)
     # One byte, unlike none, also keeps Linux from piping a dump to a crash reporter.
@@ -21,7 +21,7 @@ def limit_resources(limits: Mapping[str, int]) -> None:
         _lower(resource.RLIMIT_AS, limits["memory"])
 
 
-def _lower(limit: int, value: int) -> None:
-    hard = resource.getrlimit(limit)[1]
-    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
-    resource.setrlimit(limit, (value, value))
+def _lower(limit: int, value: int, grace: int = 0) -> None:
+    current = resource.getrlimit(limit)[1]
+    hard = value + grace if current == resource.RLIM_INFINITY else min(value + grace, current)
+    resource.setrlimit(limit, (min(value, hard), hard))

@@ -7,7 +7,7 @@ import errno
 import os
 import struct
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from .libc import prctl
 from .syscalls import ARCHITECTURES, FIRST_RECENT, FREE, GUARDED
@@ -21,7 +21,7 @@ _WHOLE = 0xFFFFFFFF
 _OWN_PID = 0x7EADBEEF
 
 _CLONE_THREAD = 0x10000
-_SOCK_STREAM, _SOCKET_TYPE = 1, 0xF
+_AF_UNIX, _SOCK_STREAM, _SOCKET_TYPE = 1, 1, 0xF
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
 # Duplicating, flags and locks; not those that have the kernel signal another process.
 _FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 7, 36, 37, 38, 1030)
@@ -34,11 +34,19 @@ _OPEN_MODES = (0, 1, 2, 1 | _O_TRUNC, 2 | _O_TRUNC)
 Instruction = tuple[int, int, int, int]
 
 
-def _only_if(argument: int, values: Iterable[int], mask: int = _WHOLE) -> list[Instruction]:
-    allowed = list(values)
-    tests = [(_IF_EQUAL, len(allowed) - index, 0, value) for index, value in enumerate(allowed)]
+_ALLOWED: list[Instruction] = [(_RETURN, 0, 0, _ALLOW)]
+
+
+def _failing(code: int) -> list[Instruction]:
+    return [(_RETURN, 0, 0, _FAIL | code)]
+
+
+def _only_if(
+    argument: int, values: Sequence[int], mask: int = _WHOLE, then: Sequence[Instruction] = _ALLOWED
+) -> list[Instruction]:
     load = [(_LOAD, 0, 0, _ARGUMENTS + 8 * argument), (_AND, 0, 0, mask)]
-    return [*load, *tests, (_RETURN, 0, 0, _FAIL | errno.EPERM), (_RETURN, 0, 0, _ALLOW)]
+    tests = [(_IF_EQUAL, len(values) - index, 0, value) for index, value in enumerate(values)]
+    return [*load, *tests, *_failing(errno.EPERM), *then]
 
 
 _GUARDS = {
@@ -52,9 +60,9 @@ _GUARDS = {
     "fcntl": _only_if(1, _FCNTL_COMMANDS),
     "ioctl": _only_if(1, _IOCTL_REQUESTS),
     # A pair of datagram sockets could send to any address; a pair of streams reaches only itself.
-    "socketpair": _only_if(1, [_SOCK_STREAM], _SOCKET_TYPE),
+    "socketpair": _only_if(0, [_AF_UNIX], then=_only_if(1, [_SOCK_STREAM], _SOCKET_TYPE)),
     # `shutil.copy2` carries on after this error, and no other.
-    "listxattr": [(_RETURN, 0, 0, _FAIL | errno.ENOTSUP)],
+    "listxattr": _failing(errno.ENOTSUP),
 }
 
 
@@ -62,12 +70,12 @@ def program_for(machine: str) -> list[Instruction]:
     column, architecture = ARCHITECTURES[machine]
     program = [(_LOAD, 0, 0, _ARCHITECTURE), (_IF_EQUAL, 1, 0, architecture), (_RETURN, 0, 0, _KILL)]
     # Recent calls seem not to exist, so that the C library falls back on the older ones, whose arguments we can see.
-    verdicts = {FIRST_RECENT: [(_RETURN, 0, 0, _FAIL | errno.ENOSYS)]}
-    allowed = {numbers[column]: [(_RETURN, 0, 0, _ALLOW)] for numbers in FREE.values()}
+    verdicts = {FIRST_RECENT: _failing(errno.ENOSYS)}
+    allowed = {numbers[column]: _ALLOWED for numbers in FREE.values()}
     allowed |= {numbers[column]: _GUARDS[name] for name, numbers in GUARDED.items()}
     previous = None
     for number in range(FIRST_RECENT):
-        if (verdict := allowed.get(number, [(_RETURN, 0, 0, _FAIL | errno.EPERM)])) != previous:
+        if (verdict := allowed.get(number, _failing(errno.EPERM))) != previous:
             verdicts[number] = previous = verdict
     return [*program, (_LOAD, 0, 0, _NUMBER), *_search(sorted(verdicts.items()))]
 

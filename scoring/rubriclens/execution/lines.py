@@ -1,10 +1,12 @@
-"""Finds the answer's line in the stacks that a dying interpreter wrote."""
+"""Where a run ended: the answer's line in the stacks that a dying interpreter wrote, and a test's statement."""
 
 from __future__ import annotations
 
 import ast
 import re
+import warnings
 from collections.abc import Iterable
+from threading import Lock
 from typing import NamedTuple
 
 from rubriclens.execution.model import Program
@@ -13,6 +15,10 @@ from rubriclens.execution.sandbox.folders import SCRATCH
 _FRAME = re.compile(r'  File "(?P<file>.*)", line (?P<line>[0-9]{1,9}) in (?P<function>.*)')
 _ENDLESS_ITERATORS = ("count", "cycle", "repeat", "iter")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_SIMPLE_STATEMENTS = (ast.Assert, ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Raise, ast.Return)
+
+# Silencing warnings is not safe in two threads at once.
+_parsing = Lock()
 
 
 class _Frame(NamedTuple):
@@ -29,17 +35,35 @@ def spinning_line(program: Program, dump: Iterable[str]) -> int | None:
     """Return the loop or the recursive function that it was in. The line at which it was caught is mere chance."""
     if not (frames := _answer_frames(program, dump)):
         return None
-    try:
-        nodes = list(ast.walk(ast.parse(program.code)))
-    except (SyntaxError, RecursionError, ValueError):
-        return frames[0].line
+    nodes = ast.walk(_parse(program.code))
     statements = [node for node in nodes if isinstance(node, (ast.While, ast.For, ast.AsyncFor, *_FUNCTIONS))]
     suspects = [node for frame in reversed(frames) for node in _suspects(frame, frames, statements)]
     return min(suspects, key=_innocence).lineno if suspects else frames[0].line
 
 
+def statement_at(code: str, line: int) -> str:
+    """Return a whole simple statement on one line; of any other, just that line."""
+    node: ast.AST | None = _parse(code)
+    while node and not isinstance(node, _SIMPLE_STATEMENTS):
+        node = next((child for child in ast.iter_child_nodes(node) if _holds(child, line)), None)
+    first, last = (node.lineno, node.end_lineno) if node else (line, line)
+    return " ".join(part.strip() for part in code.split("\n")[first - 1 : last])
+
+
+def _parse(code: str) -> ast.Module:
+    try:
+        with _parsing, warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except (SyntaxError, RecursionError, ValueError):
+        return ast.Module([], [])
+
+
+def _holds(node: ast.AST, line: int) -> bool:
+    return isinstance(node, ast.stmt | ast.excepthandler) and node.lineno <= line <= (node.end_lineno or 0)
+
+
 def _suspects(frame: _Frame, frames: list[_Frame], statements: Iterable[ast.stmt]) -> list[ast.stmt]:
-    around = [node for node in statements if node.lineno <= frame.line <= (node.end_lineno or 0)]
+    around = [node for node in statements if _holds(node, frame.line)]
     function = [node for node in around if isinstance(node, _FUNCTIONS)][-1:]
     loops = around[around.index(function[0]) + 1 :] if function else around
     is_recursive = sum(other.function == frame.function for other in frames) > 1
