@@ -1,0 +1,48 @@
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from rubriclens.analyzers.conditions import is_whole_condition, operands
+from rubriclens.analyzers.python import Module
+from rubriclens.checks import Miss, check
+from rubriclens.model import Tier
+
+
+@check("complex_condition", tier=Tier.ADVANCED)
+def complex_condition(module: Module, *, max_operands: int = 3) -> Iterator[Miss]:
+    """One `and`/`or` expression has too many operands.
+
+    A name for a part says what that part is for. Operands are counted through brackets and `not`; an expression
+    inside a call or a comprehension is counted by itself.
+
+    Bad:
+        def qualifies(country, age, posts, banned):
+            return country == "USA" and age > 21 and posts > 5 and not banned
+
+    Good:
+        def qualifies(country, age, posts, banned):
+            established = age > 21 and posts > 5
+            return country == "USA" and established and not banned
+
+    Fix:
+        Turns a run of comparisons of one value into `in`, or names a part: as a variable when the condition starts
+        with it, otherwise as a small function, so that what was skipped is still skipped. It is declined when no
+        telling name can be made from the operands.
+
+    Options:
+        max_operands: the most operands that one expression may have
+    """
+    for condition in module.answer_nodes(ast.BoolOp):
+        if is_whole_condition(module, condition) and (count := len(operands(condition))) > max_operands:
+            part = ast.unparse(ast.BoolOp(condition.op, condition.values[:2]))
+            part = part if len(condition.values) > 2 else ast.unparse(max(condition.values, key=_size))
+            yield Miss(
+                module.span(condition),
+                f"{module.quote(condition)} has {count} operands; the limit is {max_operands}.",
+                f"Give a part of it a name that says what it tests:\n\n```python\nis_usable = {part}\n```",
+            )
+
+
+def _size(node: ast.expr) -> int:
+    return len(operands(node))

@@ -1,0 +1,70 @@
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from rubriclens.analyzers.logical_lines import logical_lines
+from rubriclens.analyzers.python import Module
+from rubriclens.checks import Miss, check
+from rubriclens.model import Tier
+
+
+@check("long_function", tier=Tier.ADVANCED)
+def long_function(module: Module, *, max_lines: int = 20) -> Iterator[Miss]:
+    """A function has too many lines of code.
+
+    A short function does one thing, and its name says what. Lines are counted from the `def` to the last one,
+    those of nested functions included. Blank lines, comments, docstrings and decorators are not counted.
+
+    Bad:
+        def columns(user):
+            return [
+                user["id"],
+                user["first_name"],
+                user["last_name"],
+                user["contact"]["email"],
+                user["contact"]["phone"],
+                user["contact"]["street"],
+                user["contact"]["city"],
+                user["profile"]["country"],
+                user["profile"]["timezone"],
+                user["profile"]["language"],
+                user["metadata"]["created_at"],
+                user["metadata"]["last_login"],
+                user["metadata"]["source"],
+                user["stats"]["age"],
+                user["stats"]["total_posts"],
+                user["stats"]["total_comments"],
+                user["stats"]["likes"],
+                user["stats"]["shares"],
+            ]
+
+    Good:
+        def columns(user):
+            details = [user[section][field] for section, field in DETAILS]
+            return [user["id"], user["first_name"], user["last_name"], *details]
+
+    Fix:
+        In an editor, select whole statements of the function to move them to a new one. It is declined when a
+        variable could be left unbound, or the lines hold a `yield` or a jump that leaves them. It is never applied
+        unasked, since the new function needs a name from you.
+
+    Options:
+        max_lines: the most lines of code that a function may have
+    """
+    for function in module.functions:
+        rows = module.fact(_rows_of_code)
+        length = bisect_right(rows, module.span(function).end_line) - bisect_left(rows, function.lineno)
+        if length > max_lines:
+            yield Miss(
+                module.head_span(function),
+                f"`{function.name}` has {length} lines of code; the limit is {max_lines}.",
+                f"Move at least {length - max_lines + 1} lines that belong together into a function of their own. In "
+                "an editor, select them and ask for a quick fix.\n\n```python\n"
+                f"def {function.name}(...):\n    cleaned = clean(record)  # was several lines\n```",
+            )
+
+
+def _rows_of_code(module: Module) -> list[int]:
+    lines = module.fact(logical_lines)
+    return [row for line in lines if not (line.is_docstring or line.is_decorator) for row in line.rows]

@@ -1,0 +1,51 @@
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from rubriclens.analyzers.dataflow.kinds import kind_of
+from rubriclens.analyzers.loops import Growth, growths_in_loops
+from rubriclens.analyzers.python import Module
+from rubriclens.checks import Miss, check
+from rubriclens.model import Tier
+
+
+@check("string_concat_in_loops", tier=Tier.ADVANCED)
+def string_concat_in_loops(module: Module) -> Iterator[Miss]:
+    """A string grows inside a loop.
+
+    Each `+=` may copy all that came before. Collect the parts, and join them once.
+
+    Charged: each `s += …` or `s = s + …` on a string that was started outside the innermost loop. Not charged:
+    counters, lists, and a string that starts afresh in every round.
+
+    Bad:
+        def roll_call(users):
+            report = ""
+            for user in users:
+                report += user["name"]
+            return report
+
+    Good:
+        def roll_call(users):
+            return "".join(user["name"] for user in users)
+
+    Fix:
+        Appends the parts to a list, and joins it after the loop. It is declined when the loop reads the string,
+        and unsafe when a part is not known to be a string, or a handler could see the string half built.
+    """
+    for growth, loop in module.fact(growths_in_loops):
+        if _is_text(module, growth):
+            yield Miss(
+                module.span(growth.statement),
+                f"{module.quote(growth.target)} is copied each time round the loop at line {loop.head(module).line}.",
+                "Collect the parts in a list, and join them after the loop:\n\n```python\n"
+                f"parts.append({' + '.join(map(ast.unparse, growth.operands))})  # in the loop\n"
+                f'{ast.unparse(growth.target)} = "".join(parts)  # after it\n```',
+            )
+
+
+def _is_text(module: Module, growth: Growth) -> bool:
+    if (kind := kind_of(module, growth.before)) not in (None, "None"):
+        return kind == "str"
+    return any(kind_of(module, each) == "str" for each in growth.operands)
