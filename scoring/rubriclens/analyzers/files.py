@@ -66,6 +66,16 @@ def openings(module: Module) -> list[Opening]:
     return [found for call in module.answer_nodes(ast.Call) if (found := _opening(module, call))]
 
 
+def only_reads(module: Module, opening: Opening) -> bool:
+    """Tell whether a file is certainly opened for reading alone."""
+    call = opening.call
+    if not opening.gives_handle:
+        return last_name(call.func).startswith("read_")
+    mode = argument(call, 1 if module.called(call) else 0, "mode")
+    spread = any(isinstance(each, ast.Starred) for each in call.args) or not all(each.arg for each in call.keywords)
+    return not spread and (mode is None or module.constant(mode) in ("r", "rt", "rb"))
+
+
 def file_operations(module: Module) -> list[ast.Call]:
     """Return the answer's calls that open, change, list or examine files."""
     opened = {opening.call for opening in module.fact(openings)}

@@ -5,6 +5,7 @@ from rubriclens.analyzers.files import last_name, openings
 from rubriclens.analyzers.origins import trace
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.managed_open import manage_open
 
 _STACK_METHODS = ("enter_context", "enter_async_context", "push")
 _WRAPPERS = ("contextlib.closing", "io.TextIOWrapper", "io.BufferedReader", "io.BufferedWriter")
@@ -27,14 +28,21 @@ def context_managers(module: Module) -> Iterator[Miss]:
     Good:
         with open(path) as stream:
             text = stream.read()
+
+    Fix:
+        The statements up to the file's `close`, or its last use, move into a `with`. That is safe for a file that is
+        only read, and unsafe for one that is written, which is then flushed sooner. A file that is returned, stored or
+        read lazily is left alone.
     """
     opened = module.fact(openings)
     if not opened:
         yield Miss(module.entry_span, "No file is read or written.", _HINT.format(opening="open(path)"))
     managed = _managed(module) if opened else set()
-    for call in (each.call for each in opened if each.gives_handle and each.call not in managed):
+    for opening in (each for each in opened if each.gives_handle and each.call not in managed):
+        call = opening.call
         message = f"{module.quote(call)} is not managed by `with`, so an error can leave the file open."
-        yield Miss(module.span(call), message, _HINT.format(opening=module.quote(call).strip("`")))
+        hint = _HINT.format(opening=module.quote(call).strip("`"))
+        yield Miss(module.span(call), message, hint, fix=manage_open(module, opening))
 
 
 def _managed(module: Module) -> set[ast.expr]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.python.demo import is_main_test
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.guards import add_main_guard
 
 _HINT = """Start the work only when the file is run:
 
@@ -32,10 +33,17 @@ def main_guard(module: Module) -> Iterator[Miss]:
 
         if __name__ == "__main__":
             main()
+
+    Fix:
+        The statements that do the work, after the last definition, move under a guard. That is safe for a script. A
+        `main` that nothing calls gets a guard that calls it, which is unsafe.
     """
     tests = (each for each in module.nodes(ast.Compare) if module.scope_of(each) is module.top)
     if not any(is_main_test(module, each) for each in tests):
         span = module.head_span(module.tree.body[-1]) if module.tree.body else module.source.last_line()
         yield Miss(
-            span, 'There is no `if __name__ == "__main__":`, so the file cannot be both run and imported.', _HINT
+            span,
+            'There is no `if __name__ == "__main__":`, so the file cannot be both run and imported.',
+            _HINT,
+            fix=add_main_guard(module),
         )

@@ -22,5 +22,9 @@ def try_except(module: Module) -> Iterator[Miss]:
                 return int(stats["age"])
             except (KeyError, TypeError, ValueError):
                 return None
+
+    Fix:
+        The body of the loop over the records is put in a `try` that logs a malformed record and goes on. It is unsafe,
+        since such a record no longer raises.
     """
     return missing_handler(module)

@@ -4,6 +4,7 @@ from rubriclens.analyzers.files import openings
 from rubriclens.analyzers.path_usage import uses_of
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.to_pathlib import open_through_path, replace_os_path
 from rubriclens.model import Note, Tier
 
 _HINT = """Make a `Path` once, and use its methods:
@@ -31,12 +32,19 @@ def uses_pathlib(module: Module) -> Iterator[Miss]:
         from pathlib import Path
 
         source = Path(folder) / "users.json"
+
+    Fix:
+        Every `os.path` call is rewritten, or none; a result stays a string unless all its users take a `Path`. With no
+        `os.path`, each `open(name)` becomes `Path(name).open()`. Both are unsafe: a `Path` is normalised, and
+        `Path("")` is the current folder, which exists.
     """
     if old := uses_of(module, "os.path"):
         others = tuple(Note(module.span(each), f"And {module.quote(each)} here.") for each in old[1:])
         message = f"`{module.resolve(old[0])}` is used where `pathlib` would serve."
-        yield Miss(module.span(old[0]), message, _HINT, related=others)
+        yield Miss(module.span(old[0]), message, _HINT, related=others, fix=replace_os_path(module, old))
     elif not uses_of(module, "pathlib"):
         opened = module.fact(openings)
         span = module.span(opened[0].call) if opened else module.entry_span
-        yield Miss(span, "No `pathlib` path is ever made; paths are plain strings.", _HINT)
+        yield Miss(
+            span, "No `pathlib` path is ever made; paths are plain strings.", _HINT, fix=open_through_path(module)
+        )

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.security.secrets import secrets
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.secret_to_environment import secret_to_environment
 
 _HINT = """Read it from the environment, and replace the secret itself, since it has been in the source:
 
@@ -29,6 +30,10 @@ def hardcoded_secret(module: Module, *, min_length: int = 8) -> Iterator[Miss]:
 
         DB_PASSWORD = os.environ["DB_PASSWORD"]
 
+    Fix:
+        The secret is read from an environment variable, and is empty where that is not set. It is unsafe for that
+        reason, and is not offered when the answer tests the secret and might refuse to run.
+
     Options:
         min_length: the shortest string that counts as a secret by its name alone
     """
@@ -36,4 +41,5 @@ def hardcoded_secret(module: Module, *, min_length: int = 8) -> Iterator[Miss]:
         # The message never repeats the secret: reports travel further than source does.
         what = f"The value of `{secret.name}`" if secret.name else "A key or token"
         hint = _HINT.format(variable=secret.variable)
-        yield Miss(module.span(secret.literal), f"{what} is written in the source, for any reader to take.", hint)
+        message = f"{what} is written in the source, for any reader to take."
+        yield Miss(module.span(secret.literal), message, hint, fix=secret_to_environment(module, secret))

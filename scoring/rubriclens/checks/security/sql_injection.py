@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.security.sql import built_sql
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.bound_parameters import bind_parameters
 
 _HINT = """Leave a marker in the statement and let the driver bind the value. Take a table or column name from a \
 fixed list instead.
@@ -26,9 +27,15 @@ def sql_injection(module: Module) -> Iterator[Miss]:
 
     Good:
         cursor.execute("SELECT email FROM users WHERE name = ?", (name,))
+
+    Fix:
+        Where the text goes straight to `execute` and each value stands where SQL allows a parameter, the values are
+        bound, with the marker of the imported driver (`?` when there is none). It is unsafe, since a value then keeps
+        its Python type.
     """
     for statement in built_sql(module):
         value = module.quote(statement.value)
         example = value.strip("`") if isinstance(statement.value, ast.Name | ast.Attribute) else "user_id"
         message = f"{value} is written into the text of an SQL statement, so it can change what the statement does."
-        yield Miss(module.span(statement.node), message, _HINT.format(value=example))
+        fix = bind_parameters(module, statement.node)
+        yield Miss(module.span(statement.node), message, _HINT.format(value=example), fix=fix)

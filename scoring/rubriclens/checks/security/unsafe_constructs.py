@@ -38,6 +38,9 @@ def unsafe_constructs(module: Module, *, min_length: int = 8) -> Iterator[Miss]:
         def tidy(records):
             return [record for record in records if record]
 
+    Fix:
+        Those of the three rules.
+
     Options:
         min_length: as for `hardcoded_secret`
     """

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.security.calls import Use, unsafe_loads
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.safe_calls import load_yaml_safely
 
 
 @check("unsafe_deserialization")
@@ -22,11 +23,15 @@ def unsafe_deserialization(module: Module) -> Iterator[Miss]:
         import yaml
 
         config = yaml.safe_load(stream)
+
+    Fix:
+        A YAML load becomes `yaml.safe_load`. Unless the text is fixed this is unsafe, since a document with `!!python`
+        tags is then refused. There is none for an answer with constructors of its own, nor for `pickle` and `marshal`.
     """
     for use in unsafe_loads(module):
         how = " without a safe loader" if use.function in ("yaml.load", "yaml.load_all") else ""
         message = f"`{use.name}`{how} builds whatever objects its input asks for, which can run code."
-        yield Miss(module.span(use.call), message, _hint(module, use))
+        yield Miss(module.span(use.call), message, _hint(module, use), fix=load_yaml_safely(module, use))
 
 
 def _hint(module: Module, use: Use) -> str:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.security.calls import EVALUATORS, SHELLS, executions
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.safe_calls import evaluate_literal, run_without_shell
 
 _HINTS = {
     "eval": "Parse data instead of running it:\n\n```python\nvalue = ast.literal_eval(text)\n```",
@@ -30,6 +31,11 @@ def unsafe_execution(module: Module) -> Iterator[Miss]:
         import ast
 
         limits = ast.literal_eval(text)
+
+    Fix:
+        `eval` becomes `ast.literal_eval`, unless the source shows that the text is an expression. That is safe only for
+        a fixed literal. A fixed command with no shell syntax becomes a list of arguments; that is unsafe, since a
+        missing program then raises where the shell returned a status.
     """
     for use in executions(module):
         if use.function in EVALUATORS:
@@ -38,4 +44,5 @@ def unsafe_execution(module: Module) -> Iterator[Miss]:
             message = f"`{use.name}` hands its command to a shell."
         else:
             message = f"`{use.name}` with `shell=True` hands its command to a shell."
-        yield Miss(module.span(use.call), message, _HINTS.get(use.name, _SHELL_HINT))
+        fix = evaluate_literal(module, use) or run_without_shell(module, use)
+        yield Miss(module.span(use.call), message, _HINTS.get(use.name, _SHELL_HINT), fix=fix)

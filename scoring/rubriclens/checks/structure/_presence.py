@@ -7,7 +7,8 @@ from rubriclens.analyzers.files import openings
 from rubriclens.analyzers.handlers import handles_errors
 from rubriclens.analyzers.imports import is_imported
 from rubriclens.analyzers.python import Module
-from rubriclens.checks import Fix, Miss
+from rubriclens.checks import Miss
+from rubriclens.fixes.guards import report_errors
 
 _HANDLING_HINT = """Catch what can go wrong, and say what happened:
 
@@ -27,7 +28,7 @@ def missing_import(module: Module, library: str, purpose: str, example: str) -> 
         yield Miss(span, f"`{library}` is never imported, so it cannot {purpose}.", hint)
 
 
-def missing_handler(module: Module, fix: Fix | None = None) -> Iterator[Miss]:
+def missing_handler(module: Module) -> Iterator[Miss]:
     if handles_errors(module):
         return
     if opened := module.fact(openings):
@@ -43,4 +44,9 @@ def missing_handler(module: Module, fix: Fix | None = None) -> Iterator[Miss]:
         reaction = 'logger.warning("Skipped a record: %s", error)'
         parts = {"attempt": "age = int(value)", "errors": "(TypeError, ValueError)", "reaction": reaction}
     span = module.span(risky) if risky else module.entry_span
-    yield Miss(span, f"No error is handled, so {fault} ends in a traceback.", _HANDLING_HINT.format(**parts), fix=fix)
+    yield Miss(
+        span,
+        f"No error is handled, so {fault} ends in a traceback.",
+        _HANDLING_HINT.format(**parts),
+        fix=report_errors(module),
+    )

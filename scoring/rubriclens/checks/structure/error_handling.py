@@ -20,5 +20,9 @@ def error_handling(module: Module) -> Iterator[Miss]:
             text = path.read_text()
         except OSError as error:
             raise SystemExit(f"Cannot read {path}: {error}")
+
+    Fix:
+        The main guard's body is put in a `try` that exits with a message when a file cannot be used. It is unsafe,
+        since the message replaces a traceback.
     """
     return missing_handler(module)

@@ -4,6 +4,7 @@ from rubriclens.analyzers.imports import is_imported
 from rubriclens.analyzers.loggers import log_calls
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.log_calls import add_logging
 
 _HINT = """Send diagnostics to a logger, and keep `print` for the script's result:
 
@@ -28,8 +29,13 @@ def logging(module: Module) -> Iterator[Miss]:
         import logging
 
         logging.getLogger(__name__).warning("Skipped a record")
+
+    Fix:
+        Diagnostics that are printed in a handler or to standard error become log calls. With none of those, silent
+        handlers log what they caught; failing that, each file is logged as it is opened. The script's real output is
+        left alone. It is unsafe, since messages move or appear.
     """
     if not module.fact(log_calls):
         imported = is_imported(module, "logging")
         message = "`logging` is imported, but no message is logged." if imported else "No message is logged."
-        yield Miss(module.entry_span, message, _HINT)
+        yield Miss(module.entry_span, message, _HINT, fix=add_logging(module))

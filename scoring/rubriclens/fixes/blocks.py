@@ -1,0 +1,76 @@
+"""Edits to whole statements: indenting them, removing them, and removing the imports that a fix leaves unused."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Sequence
+
+from rubriclens.analyzers.python import Module
+from rubriclens.fixes.editing import owns_its_lines
+from rubriclens.model import Edit, Span
+
+
+def block_of(module: Module, statement: ast.stmt) -> list[ast.stmt]:
+    """Return a statement together with its siblings."""
+    holder = module.parent(statement)
+    blocks = (getattr(holder, part, []) for part in ("body", "orelse", "finalbody"))
+    return next(block for block in blocks if statement in block)
+
+
+def indent_lines(module: Module, first: int, last: int, unit: str) -> list[Edit]:
+    """Indent lines by one level, but not blank ones, nor those that continue a string."""
+    strings = (module.span(each) for each in module.nodes(ast.Constant, ast.JoinedStr) if _spans_lines(module, each))
+    verbatim = {line for span in strings for line in range(span.line + 1, span.end_line + 1)}
+    lines = (line for line in range(first, last + 1) if line not in verbatim and module.source.line(line).strip())
+    return [Edit(Span.at(line), unit) for line in lines]
+
+
+def _spans_lines(module: Module, literal: ast.AST) -> bool:
+    """Adjacent literals on several lines may be indented; triple quotes and a backslash at a line's end may not."""
+    span = module.span(literal)
+    return span.line < span.end_line and any(mark in module.text(literal) for mark in ('"""', "'''", "\\\n"))
+
+
+def remove_lines(module: Module, first: int, last: int) -> Edit:
+    """Remove whole lines, with the line end before them."""
+    end = len(module.source.line(last)) + 1
+    return Edit(Span(first - 1, len(module.source.line(first - 1)) + 1, last, end), "")
+
+
+def has_comment(module: Module, first: int, last: int) -> bool:
+    """Tell whether some lines may hold a comment. A `#` in a string counts too."""
+    return any("#" in module.source.line(line) for line in range(first, last + 1))
+
+
+def without_unused_imports(module: Module, edits: Sequence[Edit], replaced: Iterable[ast.AST]) -> list[Edit]:
+    """Add the removal of each import whose only uses are in nodes that the edits replace."""
+    gone = [name for node in replaced for name in module.within(node, ast.Name)]
+    written = " ".join(edit.text for edit in edits)
+    unused = {
+        binding.node
+        for name in gone
+        if (variable := module.variable(name)) and f"{name.id}." not in written
+        for binding in module.bindings(name)
+        if binding.kind == "import" and set(module.occurrences(*variable)) <= set(gone)
+    }
+    result = list(edits)
+    for statement in module.tree.body:
+        if isinstance(statement, ast.Import | ast.ImportFrom) and not unused.isdisjoint(statement.names):
+            options = _removals(module, statement, [each for each in statement.names if each not in unused])
+            result += [each for each in options if not any(_overlap(each.span, edit.span) for edit in result)][:1]
+    return result
+
+
+def _removals(module: Module, statement: ast.Import | ast.ImportFrom, kept: list[ast.alias]) -> list[Edit]:
+    span = module.span(statement)
+    if has_comment(module, span.line, span.end_line) or not owns_its_lines(module, statement):
+        return []
+    if kept:
+        source = "" if isinstance(statement, ast.Import) else f"from {'.' * statement.level}{statement.module or ''} "
+        return [Edit(span, f"{source}import {', '.join(map(ast.unparse, kept))}")]
+    forwards = Edit(Span(span.line, 1, span.end_line + 1, 1), "")
+    return [forwards, remove_lines(module, span.line, span.end_line)] if span.line > 1 else [forwards, Edit(span, "")]
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
