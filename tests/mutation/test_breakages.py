@@ -23,7 +23,7 @@ def broken(code):
         ("return n > 5", "`>` becomes `<=` in `n > 5`", 6, False),
         ("return n > 5", "`5` becomes `6` in `n > 5`", 6, False),
         ("return n > 5", "`task` returns `True` in place of `n > 5`", 0, True),
-        ("return 'é' and 0 < n < 5", "`<` becomes `<=` in `0 < n < 5`", 0, True),
+        ("return 'é' and 0 < n < 5", "`<` becomes `<=` in `0 < n < 5` (operator 1)", 0, True),
         ("return 2 * (n and 7)", "`and` becomes `or` in `n and 7`", 1, 2),
         ("return 'a' if n else 'b'", "`n` is negated", 1, "b"),
         ("return int(n)", "`int(n)` becomes `n`", "1", "1"),

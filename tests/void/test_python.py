@@ -91,6 +91,7 @@ def test_a_mistake_is_a_syntax_error_at_its_line(code, line):
         ('text = f"{row["name"]!r:>{row["width"]}} {{x}}"', 12),
         ("text = f'{'\\n'.join(f'{row['id']=}' for row in rows)}'", 12),
         ('text = f"{\n    name  # A comment\n}"', 12),
+        ('text = f"{name = # A comment\n}"', 12),
         ("class Box[T = int]: pass", 13),
         ('text = t"{name}"', 14),
         ("try:\n    pass\nexcept KeyError, json.JSONDecodeError:\n    pass", 14),

@@ -73,7 +73,8 @@ def _operators(module: Module) -> Iterator[_Change]:
             old = _SYMBOLS.get(type(operator), "")
             for new in _SWAPS.get(old, ()):
                 text = _with_operator(node, position, _OPERATORS[new]())
-                yield _Change(module.span(node), text, f"`{old}` becomes `{new}` in {module.quote(node)}")
+                which = f" (operator {position + 1})" if len(getattr(node, "ops", ())) > 1 else ""
+                yield _Change(module.span(node), text, f"`{old}` becomes `{new}` in {module.quote(node)}{which}")
 
 
 def _with_operator(node: ast.AST, position: int, operator: ast.AST) -> str:
@@ -112,7 +113,7 @@ def _near_values(value: object, user: ast.AST | None) -> list[str | float]:
     if isinstance(value, int | float):
         return [value + 1, value - 1]
     # Most other texts are messages, or keys whose change is only a crash.
-    is_data = isinstance(user, ast.Compare | ast.Assign | ast.AnnAssign | ast.IfExp | ast.Return)
+    is_data = isinstance(user, ast.Compare | ast.Assign | ast.AnnAssign | ast.IfExp | ast.Return | ast.Attribute)
     return [value + "x"] if isinstance(value, str) and is_data else []
 
 

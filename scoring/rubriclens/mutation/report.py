@@ -10,6 +10,8 @@ from typing import Any
 from rubriclens.model import Tier
 from rubriclens.mutation.model import Mutant, PromptResult, RubricResult
 from rubriclens.report.card_data import card_data, number
+from rubriclens.report.markdown import escape
+from rubriclens.report.plain import one_line
 from rubriclens.report.wording import deductions, score_text
 
 _SURVIVORS = "These still earn every execution point. Some are harmless; each of the others needs a test case."
@@ -54,12 +56,12 @@ def _markdown_lines(result: PromptResult) -> Iterator[str]:
         yield "\n" + "\n".join(f"- {_inert(place)}: {_inert(text)}" for place, text in faults)
     if result.mutants:
         yield "\n| Check | Caught | Alone |\n|---|--:|--:|"
-        yield from (f"| {_inert(each.check)} | {each.caught} | {each.alone} |" for each in result.catches)
+        yield from (f"| {escape(each.check)} | {each.caught} | {each.alone} |" for each in result.catches)
     for title, mutants in _lists(result):
         yield f"\n{title}\n"
         for each in mutants:
             link = f"{each.path.absolute().as_uri()}#L{each.span.line}"
-            yield f"- [{_inert(each.path.name)}:{each.span.line}]({link}): {_inert(_remark(each))}"
+            yield f"- [{escape(each.path.name)}:{each.span.line}]({link}): {_inert(_remark(each))}"
 
 
 def _headline(result: PromptResult) -> str:
@@ -127,4 +129,5 @@ def _mutant_data(mutant: Mutant) -> dict[str, Any]:
 
 def _inert(text: str) -> str:
     """Keep code spans, and let nothing else be read as markup."""
-    return re.sub(r"(`[^`\n]+`)|[][\\`<>*_|&]", lambda found: found[1] or "\\" + found[0], " ".join(text.split()))
+    parts = re.split(r"(`[^`]+`)", one_line(text))
+    return "".join(part if position % 2 else escape(part) for position, part in enumerate(parts))

@@ -9,7 +9,7 @@ from rubriclens.model import Edit, Span
 from rubriclens.source import Source
 from rubriclens.void.newer_syntax import error_in
 
-_FENCE = re.compile(r" {0,3}(?:`{3,}|~{3,})\s*(?P<language>[^`]*)")
+_FENCE = re.compile(r" {0,3}(?:`{3,}+|~{3,}+)[^`]*")
 _MESSAGE = "The file still has Markdown fences round its code, so it is not Python."
 _HINT = (
     "Delete the lines that start with three backticks, and any text outside them. Or keep the model's whole reply as "

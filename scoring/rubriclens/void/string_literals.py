@@ -11,6 +11,7 @@ _NEXT_LITERAL = re.compile(_OPENING)
 _NEXT_IN_FIELD = re.compile(_OPENING + r"|[][(){}:]|!(?!=)")
 _BRACKET = re.compile(r"[][(){}]")
 _NAMED_CHARACTER = re.compile(r"\\N\{[\w -]*\}")
+_SELF_DOCUMENTING = re.compile(r"=(?:\s|#[^\n]*\n)*\Z")
 
 
 class MalformedError(Exception):
@@ -61,7 +62,7 @@ def _literal(text: str, opening: re.Match[str]) -> Literal:
         position += len(piece)
         if prefix and piece == "{":
             end = _field_end(text, position)
-            fields.append(text[position:end].rstrip().removesuffix("="))
+            fields.append(_SELF_DOCUMENTING.sub("", text[position:end]))
             outline.append("0")
             position = end
     written = "".join([*outline, quote]) if prefix else None

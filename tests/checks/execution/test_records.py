@@ -57,6 +57,11 @@ def test_each_step_is_judged_on_its_own(old, new, losses):
     assert execution_lost(changed(old, new)) == losses
 
 
+def test_a_coroutine_is_not_a_list():
+    card = changed("def transform_and_enrich_users", "async def transform_and_enrich_users")
+    assert sum(execution_lost(card).values()) == 12
+
+
 def test_a_wrong_value_is_shown_where_it_is_set():
     (finding,) = execution_findings(changed("posts > GOLD_POSTS", "posts >= GOLD_POSTS"))
     assert "for 100 posts and 301 comments, expected Silver, got Gold" in finding.message

@@ -70,6 +70,12 @@ def test_a_user_is_known_by_name_or_by_email(row):
     assert execution_lost(changed(PRINT, f"print(json.dumps([{row} for row in select(users, settings)] * 2))")) == {}
 
 
+def test_rows_that_are_not_objects_are_no_users():
+    card = changed(PRINT, "print(json.dumps([list(row.values()) for row in select(users, settings)]))")
+    assert execution_lost(card) == {"correct_output": 2}
+    assert "not objects" in next(each.message for each in card.findings if each.check == "correct_output")
+
+
 def test_credit_is_shared_users_over_all_users():
     card = changed(PRINT, "print(json.dumps(select(users, settings)[1:] + [{'full_name': 'No One'}]))")
     assert execution_lost(card) == {"correct_output": round(2 / 5 + 2 / 6, 4)}
@@ -98,7 +104,7 @@ def test_one_crash_is_one_diagnostic_on_its_line(statement, words):
 def test_a_script_that_calls_nothing_is_told_so():
     card = changed("sys.exit(main())", "logger.debug(sys.argv)")
     assert execution_lost(card) == {"runs_without_error": 4, "correct_output": 2}
-    assert "Nothing calls" in next(each.hint for each in card.findings if each.check == "runs_without_error")
+    assert "__main__" in next(each.hint for each in card.findings if each.check == "runs_without_error")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import posixpath
 from collections.abc import Sequence
 
@@ -14,7 +13,7 @@ _EXIT_HINT = (
     "It gave up on input that it should accept. Run `{command}` beside the task's files and read its error; "
     "a script should exit with another status than 0 only when it cannot do its work."
 )
-_CALL_HINT = 'Nothing calls its functions. End it with:\n\n```python\nif __name__ == "__main__":\n    main()\n```'
+_CALL_HINT = 'It opens no file at all. Make sure that its work is called:\n\n```python\nif __name__ == "__main__":\n    main()\n```'
 
 
 def command_line(trial: Trial, run: Run) -> str:
@@ -41,18 +40,16 @@ def shortfall(trial: Trial, scenario: str, reads: Sequence[str]) -> Miss | None:
     if unread is None:
         return None
     strays = [(target, line) for target, line in _opened(run) if target not in run.scenario.files and line]
-    stray, line = strays[-1] if strays else ("", None)
+    start = None if trial.module.main_guards else trial.module.source.last_line().line
+    stray, line = strays[-1] if strays else ("", start)
     message = f"Run as `{command}`, the script ends without reading `{unread}`."
     message += f" It looks for `{stray}`, which is not among its files." if stray else ""
     cause = Cause(trial.place(line), message)
-    return Miss(cause.span, message, _reading_hint(trial, unread), cause=cause)
+    return Miss(cause.span, message, _reading_hint(trial, run, unread), cause=cause)
 
 
-def _reading_hint(trial: Trial, unread: str) -> str:
-    module = trial.module
-    if module.functions and not any(
-        module.scope_of(call) is module.top and module.callee(call) for call in module.nodes(ast.Call)
-    ):
+def _reading_hint(trial: Trial, run: Run, unread: str) -> str:
+    if trial.module.functions and not _opened(run):
         return _CALL_HINT
     return (
         f"Follow the task's rule for where the data is, which here leads to `{unread}`, and open that.\n\n"

@@ -68,12 +68,14 @@ def correct_output(
         roll = _Roll(_by_name(run, data, named_by), [named_by, *([path] for path in also_known_by)], describe)
         items = last_json(run.stdout, list) if run.succeeded else None
         printed = roll.names_in(items or [])
-        miss = _no_array(trial, run) if items is None else _mismatch(trial, scenario, roll, names, printed, hint)
-        actual = miss.message if miss and items is None else ", ".join(printed) or "No records"
+        is_array = bool(printed) or items == []
+        miss = _mismatch(trial, scenario, roll, names, printed, hint) if is_array else _no_array(trial, run, items)
+        if miss and not printed and (root := shortfall(trial, scenario, [data])):
+            miss = root
+        actual = ", ".join(printed) or (miss.message if miss else "No records")
         trial.record(scenario, expected=", ".join(names) or "No records", actual=actual, passed=miss is None)
         if miss:
-            root = None if printed else shortfall(trial, scenario, [data])
-            yield replace(root or miss, share=miss.share / len(expected))
+            yield replace(miss, share=miss.share / len(expected))
 
 
 @dataclass(frozen=True)
@@ -110,9 +112,10 @@ def _by_name(run: Run, data: str, named_by: Sequence[str]) -> dict[str, Record]:
         ) from error
 
 
-def _no_array(trial: Trial, run: Run) -> Miss:
+def _no_array(trial: Trial, run: Run, items: Sequence[Any] | None) -> Miss:
     wrapped = last_json(run.stdout, dict) is not None
     what = "JSON objects, but no top-level array" if wrapped else "no JSON array" if run.stdout.strip() else "nothing"
+    what = f"an array whose items, such as {shown(items[0])}, are not objects" if items else what
     cause = Cause(trial.place(printing_line(run)), f"The script prints {what}; expected a JSON array of records.")
     return Miss(cause.span, cause.message, _ARRAY_HINT, cause=cause)
 

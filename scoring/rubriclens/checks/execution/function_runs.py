@@ -1,12 +1,14 @@
+import ast
 from collections.abc import Iterator
 from typing import Literal
 
+from rubriclens.analyzers.python import Module
 from rubriclens.checks import ALWAYS_FOR_A_RUN, Miss, Trial, check
 from rubriclens.checks.execution._failures import crash
 from rubriclens.checks.execution._places import return_span
 from rubriclens.checks.execution._scenarios import named_run
 from rubriclens.checks.execution._values import shown, type_name
-from rubriclens.execution.model import Ending
+from rubriclens.execution.model import Ending, Foreign
 
 _HINTS_BY_TYPE = {
     "NoneType": "Hand the result back, even when the work was done in place.\n\n```python\nreturn result\n```",
@@ -26,7 +28,7 @@ def function_runs(
     Nothing that a function computes can be judged if it raises, exits, never ends or gives nothing back. A rubric
     usually lets the checks of its results fall with this one.
 
-    Only the type is judged here. A generator, a `map` or a tuple is not a list.
+    Only the type is judged here. A generator, a `map`, a tuple or the coroutine of an `async def` is not a list.
 
     Bad:
         def transform_and_enrich_users(user_list):
@@ -43,13 +45,23 @@ def function_runs(
     """
     name, run = named_run(trial, scenario)
     returned = run.ending is Ending.RETURNED
-    kind = type_name(run.value)
+    kind = "coroutine" if _has_to_be_awaited(trial.module) else type_name(run.value)
     passed = returned and returns in (None, kind)
     actual = f"It returned {kind}." if returned else f"It {run.problem}"
     trial.record(name, expected=f"It returns {returns or 'a value'}.", actual=actual, passed=passed)
     if not returned:
         yield crash(trial, run, f"Called with the {name} data")
     elif not passed:
-        got = "None" if run.value is None else f"the {kind} {shown(run.value)}"
+        got = {"NoneType": "None", "coroutine": "a coroutine"}.get(kind) or _described(run.value)
         hint = _HINTS_BY_TYPE.get(kind, f"Return the {returns} itself.\n\n```python\nreturn {returns}(result)\n```")
         yield Miss(return_span(trial.module), f"For the {name} data, expected a {returns}, got {got}.", hint)
+
+
+def _has_to_be_awaited(module: Module) -> bool:
+    """A run awaits a coroutine and reports its result, but a plain caller would get the coroutine itself."""
+    function = module.required_function
+    return isinstance(function, ast.AsyncFunctionDef) and not function.decorator_list
+
+
+def _described(value: object) -> str:
+    return shown(value) if isinstance(value, Foreign) else f"the {type_name(value)} {shown(value)}"
