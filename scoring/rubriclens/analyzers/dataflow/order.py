@@ -111,10 +111,11 @@ def _loops_repeating(module: Module, node: ast.AST) -> Iterator[ast.AST]:
             yield loop
 
 
-def is_surely_bound(module: Module, name: ast.Name) -> bool:
-    """Tell whether every way to a name passes one of its bindings, in the same function."""
+def is_surely_bound(module: Module, name: ast.Name, among: list[Binding] | None = None) -> bool:
+    """Tell whether every way to a name passes one of its bindings, or one of these, in the same function."""
     body = body_of(module, name)
-    own = [each for each in module.bindings(name) if body_of(module, each.node) is body]
+    bindings = module.bindings(name) if among is None else among
+    own = [each for each in bindings if body_of(module, each.node) is body]
     return _settled_by(module, name, own) is not None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rubriclens.analyzers.conditions import is_whole_condition, operands
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.conditions import condition_fix
 from rubriclens.model import Tier
 
 
@@ -41,6 +42,7 @@ def complex_condition(module: Module, *, max_operands: int = 3) -> Iterator[Miss
                 module.span(condition),
                 f"{module.quote(condition)} has {count} operands; the limit is {max_operands}.",
                 f"Give a part of it a name that says what it tests:\n\n```python\nis_usable = {part}\n```",
+                fix=condition_fix(module, condition, max_operands),
             )
 
 

@@ -2,10 +2,12 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import partial
 
 from rubriclens.analyzers.logical_lines import logical_lines
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.extraction import extraction_fix
 from rubriclens.model import Tier
 
 
@@ -62,6 +64,7 @@ def long_function(module: Module, *, max_lines: int = 20) -> Iterator[Miss]:
                 f"Move at least {length - max_lines + 1} lines that belong together into a function of their own. In "
                 "an editor, select them and ask for a quick fix.\n\n```python\n"
                 f"def {function.name}(...):\n    cleaned = clean(record)  # was several lines\n```",
+                fix_selection=partial(extraction_fix, module, function),
             )
 
 

@@ -9,6 +9,7 @@ from rubriclens.analyzers.dataflow.usage import arguments_of, parameter_for
 from rubriclens.analyzers.loops import growth_of, paired_iterable
 from rubriclens.analyzers.python import Binding, Module, Scope
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.short_names import better_name, rename_fix
 from rubriclens.model import Tier
 
 _COUNTERS = ("i", "j", "k")
@@ -53,10 +54,12 @@ def poor_naming(module: Module) -> Iterator[Miss]:
 
 def _miss(module: Module, scope: Scope, binding: Binding) -> Miss:
     role = {"parameter": "parameter", "for": "loop variable"}.get(binding.kind, "variable")
+    name = better_name(module, scope, binding)
     return Miss(
         module.span(binding.node),
         f"The {role} `{binding.name}` has a one-letter name, which does not say what it holds.",
-        f"Name `{binding.name}` for what it holds, as in `for user in users` or `post_count = 0`.",
+        f"Name `{binding.name}` for what it holds, " + (f"such as `{name}`." if name else "as in `for user in users`."),
+        fix=rename_fix(module, scope, binding, name) if name else None,
     )
 
 

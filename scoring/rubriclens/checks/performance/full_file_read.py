@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.whole_reads import WholeRead, whole_reads
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.streaming import streaming_fix
 from rubriclens.model import Tier
 
 
@@ -38,6 +39,7 @@ def full_file_read(module: Module) -> Iterator[Miss]:
             f"{module.quote(read.call)} holds the whole file in memory, only for the loop "
             f"at line {read.loops[0].head(module).line} to take it line by line.",
             f"Loop over the open file itself. Each line keeps its line end:\n\n```python\n{_example(read)}\n```",
+            fix=streaming_fix(module, read),
         )
 
 

@@ -5,10 +5,15 @@ from collections.abc import Iterator
 
 from rubriclens.analyzers.dataflow.identity import VIEWS, field_owner
 from rubriclens.analyzers.dataflow.kinds import kind_of
-from rubriclens.analyzers.dataflow.usage import is_only_read
-from rubriclens.analyzers.loops import growths_in_loops, is_unchanging, repeating_loop
+from rubriclens.analyzers.dataflow.order import body_of
+from rubriclens.analyzers.dataflow.usage import assigned_name, is_only_read
+from rubriclens.analyzers.loops import Growth, growths_in_loops, is_unchanging, repeating_loop
 from rubriclens.analyzers.python import Module
-from rubriclens.checks import Miss, check
+from rubriclens.checks import Fix, Miss, check
+from rubriclens.fixes.editing import replace_node
+from rubriclens.fixes.hoisting import hoist_fix
+from rubriclens.fixes.naming import label
+from rubriclens.fixes.rewriting import has_comment, reflects
 from rubriclens.model import Tier
 
 _COPIERS = ("builtins.list", "builtins.set", "builtins.dict", "copy.copy", "copy.deepcopy")
@@ -46,6 +51,7 @@ def large_structure_in_loop(module: Module) -> Iterator[Miss]:
                 f"`{name} = {name} + …` copies the whole list each time round the loop "
                 f"at line {loop.head(module).line}.",
                 f"Grow the list in place:\n\n```python\n{name}.extend({ast.unparse(growth.operands[0])})\n```",
+                fix=_in_place_fix(module, growth),
             )
 
 
@@ -58,7 +64,42 @@ def _copies(module: Module) -> Iterator[Miss]:
                 module.span(call),
                 f"{module.quote(call)} makes the same copy each time round the loop at line {loop.head(module).line}.",
                 f"Make the copy once, before the loop:\n\n```python\nsnapshot = {ast.unparse(call)}\n```",
+                fix=hoist_fix(module, call, "Copy once, before the loop", _name_for(module, call, original)),
             )
+
+
+def _name_for(module: Module, call: ast.Call, original: ast.expr) -> str:
+    made = (module.called(call) or "").removeprefix("builtins.")
+    return f"{label(module, original) or 'shared'}_{made if made in ('set', 'list') else 'copy'}"
+
+
+def _in_place_fix(module: Module, growth: Growth) -> Fix | None:
+    added = growth.operands[0]
+    if len(growth.operands) > 1 or has_comment(module, module.span(growth.statement)):
+        return None
+    is_one = isinstance(added, ast.List) and len(added.elts) == 1 and not isinstance(added.elts[0], ast.Starred)
+    method, argument = ("append", added.elts[0]) if isinstance(added, ast.List) and is_one else ("extend", added)
+    edit = replace_node(module, growth.statement, f"{module.text(growth.target)}.{method}({module.text(argument)})")
+    caution = "whatever else holds the list sees it change"
+    return Fix(f"Use `{method}`", lambda: [edit], _is_unshared(module, growth), caution)
+
+
+def _is_unshared(module: Module, growth: Growth) -> bool:
+    """Tell whether a variable only ever holds lists made for it, and gives them away only by returning."""
+    variable = module.variable(growth.before) if isinstance(growth.before, ast.Name) else None
+    if variable is None or module.fact(reflects):
+        return False
+    for use in module.occurrences(*variable):
+        parent, statement = module.parent(use), module.statement_of(use)
+        if body_of(module, use) is not variable[0].node:
+            return False
+        if isinstance(use.ctx, ast.Store):
+            made = getattr(statement, "value", None)
+            if not (isinstance(made, ast.List | ast.ListComp | ast.BinOp) and assigned_name(module, made) is use):
+                return False
+        elif not isinstance(statement, ast.Return) and not isinstance(parent, ast.BinOp | ast.Compare):
+            return False
+    return all(each.kind == "assign" for each in variable[0].bindings[variable[1]])
 
 
 def _original(module: Module, call: ast.Call) -> ast.expr | None:

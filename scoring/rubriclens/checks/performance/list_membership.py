@@ -7,6 +7,7 @@ from rubriclens.analyzers.dataflow.kinds import kind_of
 from rubriclens.analyzers.loops import innermost_loop
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.membership import membership_fix
 from rubriclens.model import Tier
 
 
@@ -41,6 +42,7 @@ def list_membership(module: Module) -> Iterator[Miss]:
                     f"The list {module.quote(searched)} is searched each time round the loop "
                     f"at line {loop.head(module).line}.",
                     _hint(test, searched),
+                    fix=membership_fix(module, test, searched),
                 )
 
 

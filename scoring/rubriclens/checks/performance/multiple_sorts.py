@@ -8,6 +8,7 @@ from rubriclens.analyzers.loops import Loop, repeating_loop
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.sorts import Sort, data_key, outlives_a_round, repeats, sorts
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.sorting import loop_sort_fix, second_sort_fix
 from rubriclens.model import Note, Tier
 
 
@@ -54,6 +55,7 @@ def _again(module: Module, first: Sort, second: Sort) -> Miss:
         "Sort once, with a tuple as the key if several fields count, and reuse the result:\n\n```python\n"
         f"ordered = sorted({ast.unparse(first.data)})\nlowest, highest = ordered[0], ordered[-1]\n```",
         related=(Note(module.span(first.call), "The first sort."),),
+        fix=second_sort_fix(module, first, second),
     )
 
 
@@ -65,4 +67,5 @@ def _in_a_loop(module: Module, sort: Sort, loop: Loop) -> Miss:
         "Sort once: before the loop if the data does not change in it, otherwise after it.\n\n"
         f"```python\n{'' if sort.in_place else 'ordered = '}{ast.unparse(sort.call)}\n```",
         related=(Note(head, "The loop that repeats the sort."),),
+        fix=loop_sort_fix(module, sort, loop),
     )

@@ -7,6 +7,7 @@ from rubriclens.analyzers.dataflow.kinds import kind_of
 from rubriclens.analyzers.loops import Growth, growths_in_loops
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.joining import join_fix
 from rubriclens.model import Tier
 
 
@@ -42,6 +43,7 @@ def string_concat_in_loops(module: Module) -> Iterator[Miss]:
                 "Collect the parts in a list, and join them after the loop:\n\n```python\n"
                 f"parts.append({' + '.join(map(ast.unparse, growth.operands))})  # in the loop\n"
                 f'{ast.unparse(growth.target)} = "".join(parts)  # after it\n```',
+                fix=join_fix(module, growth),
             )
 
 

@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rubriclens.analyzers.dataflow.identity import VIEWS
+from rubriclens.analyzers.dataflow.kinds import SEQUENCES, kind_of
 from rubriclens.analyzers.python import Module
-from rubriclens.checks import Miss, check
-from rubriclens.model import Tier
+from rubriclens.checks import Fix, Miss, check
+from rubriclens.fixes.rewriting import is_editable
+from rubriclens.model import Edit, Span, Tier
+
+_IGNORE_ORDER = ("builtins.len", "builtins.sorted")
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,26 @@ def unnecessary_conversion(module: Module) -> Iterator[Miss]:
                 module.span(call),
                 f"{module.quote(call)} makes a list for nothing: {found.reason}.",
                 f"Leave the conversion out:\n\n```python\n{shorter}\n```",
+                fix=_fix(module, found),
             )
+
+
+def _fix(module: Module, found: _Needless) -> Fix | None:
+    outer, kept = module.span(found.conversion), module.span(found.kept)
+    removed = [Span(*outer.start, *kept.start), Span(*kept.end, *outer.end)]
+    if not is_editable(module, found.whole) or any("#" in module.source.slice(each) for each in removed):
+        return None
+    if isinstance(found.kept, ast.GeneratorExp) and not found.whole.keywords:
+        # A generator needs no brackets of its own as the only argument.
+        removed = [Span(*outer.start, kept.line, kept.column + 1), Span(kept.end_line, kept.end_column - 1, *outer.end)]
+    called, kind = module.called(found.whole), kind_of(module, found.kept)
+    if called == "builtins.len":
+        safe, caution = kind == "dict", f"{module.quote(found.kept)} must be a dict"
+    else:
+        order_is_kept = called != "builtins.set" or kind in SEQUENCES or isinstance(found.kept, ast.GeneratorExp)
+        order_is_unseen = module.called(module.parent(found.whole) or found.whole) in _IGNORE_ORDER
+        safe, caution = order_is_kept or order_is_unseen, "the set's order may change"
+    return Fix("Remove the needless `list`", lambda: [Edit(each, "") for each in removed], safe, caution)
 
 
 def _needless(module: Module, call: ast.Call) -> _Needless | None:

@@ -7,6 +7,7 @@ from rubriclens.analyzers.dataflow.annotations import is_annotated
 from rubriclens.analyzers.entry import entry_of
 from rubriclens.analyzers.python import FUNCTIONS, Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.annotating import annotation_fix
 from rubriclens.model import Tier
 
 
@@ -39,4 +40,5 @@ def documentation(module: Module) -> Iterator[Miss]:
             f"`{module.required.name}` has neither a docstring nor an annotation.",
             "Say what it does, what it returns, and what happens on failure:\n\n```python\n"
             f'def {module.required}:\n    """Do …, and return …; on failure, …."""\n```',
+            fix=annotation_fix(module, function) if isinstance(function, FUNCTIONS) else None,
         )

@@ -7,6 +7,7 @@ from rubriclens.analyzers.indexing import indexed_collection
 from rubriclens.analyzers.loops import Loop, answer_loops, range_of
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.item_loops import item_loop_fix
 
 
 @check("readable_loops")
@@ -39,6 +40,7 @@ def readable_loops(module: Module) -> Iterator[Miss]:
             f"This loop counts through the positions of {module.quote(collection)} instead of taking its items.",
             f"Loop over the items, or over `enumerate({name})` if you need the position too:\n\n"
             f"```python\nfor item in {name}:\n    ...\n```",
+            fix=item_loop_fix(module, loop, collection),
         )
     if not (indexed or module.calls_to("builtins.map") or any(_takes_items(module, loop) for loop in loops)):
         records = module.required.parameters[0] if module.required and module.required.parameters else "records"

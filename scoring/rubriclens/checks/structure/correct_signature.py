@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rubriclens.analyzers.entry import Entry, entry_of
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.signature import signature_fix
 
 
 @check("correct_signature", needs=("function_exists",))
@@ -40,6 +41,7 @@ def correct_signature(module: Module) -> Iterator[Miss]:
             f"but the prompt asks for `({', '.join(module.required.parameters)})`.",
             "Take exactly these parameters, and keep any other setting in a constant:\n\n"
             f"```python\ndef {module.required}:\n```",
+            fix=signature_fix(module, entry, module.required.parameters),
         )
 
 

@@ -7,6 +7,7 @@ from rubriclens.analyzers.dataflow.annotations import is_annotated
 from rubriclens.analyzers.python import Function, Module
 from rubriclens.analyzers.python.index import parameters
 from rubriclens.checks import Miss, check
+from rubriclens.fixes.annotating import annotation_fix
 from rubriclens.model import Tier
 
 
@@ -45,6 +46,7 @@ def type_hints(module: Module) -> Iterator[Miss]:
                 f"`{function.name}` has no type hints.",
                 f"Say what it takes and what it gives:\n\n```python\n{_outline(module, function)}\n```",
                 share=Fraction(1, len(counted)),
+                fix=annotation_fix(module, function),
             )
 
 
