@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import shutil
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -20,8 +21,8 @@ class Percent(click.FloatRange):
     def __init__(self) -> None:
         super().__init__(min=0)
 
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        number: float = super().convert(str(value).removesuffix("%"), param, ctx)
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number: float = super().convert(value.removesuffix("%") if isinstance(value, str) else value, param, ctx)
         if not math.isfinite(number):
             self.fail(f"{value} is not a percentage.", param, ctx)
         return number

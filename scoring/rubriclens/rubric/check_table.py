@@ -26,6 +26,7 @@ from rubriclens.rubric.shapes import (
     key_is_not_text,
     matching,
     one_of,
+    reference,
 )
 
 CHECK_NAME = Value("the name of a check", lambda value: isinstance(value, str), {"type": "string"}, tuple(check_ids()))
@@ -96,7 +97,7 @@ class CheckTable(Shape):
         return Field(Record({**COMMON_KEYS[self.role], **openers}), _OWN_CHECK)
 
     def schema(self) -> Schema:
-        return {"$ref": f"#/$defs/{self.role.value}_table"}
+        return reference("checks")
 
 
 def entry_options(check: str) -> dict[str, Field]:

@@ -30,6 +30,7 @@ from rubriclens.rubric.shapes import (
     is_number,
     matching,
     one_of,
+    reference,
     subject,
 )
 
@@ -49,7 +50,7 @@ class SectionType(Either):
         yield from super().inner_faults(value, path)
 
     def schema(self) -> Schema:
-        return {"$ref": "#/$defs/section"}
+        return reference("section")
 
 
 def _or_off(shape: Shape) -> Shape:

@@ -4,62 +4,58 @@ from __future__ import annotations
 
 import json
 import sys
+from typing import Any
 
 from rubriclens.analyzers.config.values import TYPE_NAMES
 from rubriclens.checks import check_ids
 from rubriclens.rubric.check_table import COMMON_KEYS, entry_options, summary_of
 from rubriclens.rubric.entries import NAMED_BY_THEIR_OPTION, Role
 from rubriclens.rubric.format import RUBRIC
-from rubriclens.rubric.shapes import AMOUNT, INCLUDED, NOTHING, OFF, TEXT, Record, Schema
+from rubriclens.rubric.shapes import AMOUNT, NOTHING, OFF, TEXT, Record, Schema, reference
+
+_LINE_LENGTH = 300
 
 
 def rubric_schema() -> Schema:
     """It describes each key alone. Sums, names of files and scenarios, and required keys need `rubric check`."""
-    definitions = {"included": _included(), "section": _section()}
-    for role in Role:
-        definitions[f"{role.value}_table"] = _table(role)
-        definitions[f"{role.value}_keys"] = {"properties": Record(COMMON_KEYS[role]).schema()["properties"]}
-    definitions["no_options"] = {}
-    for check in filter(entry_options, check_ids()):
-        definitions[f"{check}_options"] = {"properties": Record(entry_options(check)).schema()["properties"]}
+    with_options = list(filter(entry_options, check_ids()))
+    common = Record({**COMMON_KEYS[Role.RULE], **COMMON_KEYS[Role.CHECK]})
+    definitions = {
+        "checks": _checks(with_options),
+        "own_check": _own_check(with_options),
+        "any_check": {"anyOf": [AMOUNT.schema(), OFF.schema(), NOTHING.schema(), reference("own_check")]},
+        "common_keys": {"type": "object", "properties": common.schema()["properties"]},
+        **{f"{each}_options": {"properties": Record(entry_options(each)).schema()["properties"]} for each in with_options},
+        "section": _section(),
+        "included": _included(),
+    }
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Rubriclens rubric"}
     return {**head, **RUBRIC.schema(), "$defs": definitions}
 
 
-def schema_text() -> str:
-    return json.dumps(rubric_schema(), indent=1, ensure_ascii=False) + "\n"
-
-
-def _ref(name: str) -> Schema:
-    return {"$ref": f"#/$defs/{name}"}
-
-
-def _options_of(check: str) -> Schema:
-    return _ref(f"{check}_options" if entry_options(check) else "no_options")
-
-
-def _table(role: Role) -> Schema:
-    """Keys are checks. Whichever check an entry uses, by its name, `use` or `calls` and the like, gives its options."""
-    short_forms = [OFF.schema(), (AMOUNT if role is Role.CHECK else NOTHING).schema(), INCLUDED]
-    borrowed = [{"required": [name], **_options_of(name)} for name in NAMED_BY_THEIR_OPTION]
-    borrowed.append({"required": ["use"], "properties": {"use": {"enum": check_ids()}}})
-    borrowed += [
-        {"required": ["use"], "properties": {"use": {"const": check}}, **_options_of(check)}
-        for check in filter(entry_options, check_ids())
-    ]
-    own = {"type": "object", **_ref(f"{role.value}_keys"), "anyOf": borrowed, "unevaluatedProperties": False}
-
+def _checks(with_options: list[str]) -> Schema:
     def entry(check: str) -> Schema:
-        full = {"type": "object", "allOf": [_ref(f"{role.value}_keys"), _options_of(check)]}
-        forms = [_ref(f"{role.value}_table/$defs/any"), {**full, "unevaluatedProperties": False}]
-        return {"description": summary_of(check), "anyOf": forms}
+        options = {"allOf": [reference(f"{check}_options")]} if check in with_options else {}
+        written_out = {**reference("common_keys"), **options, "unevaluatedProperties": False}
+        return {"description": summary_of(check), "anyOf": [reference("any_check"), written_out]}
 
     return {
         "type": "object",
         "properties": {check: entry(check) for check in check_ids()},
-        "additionalProperties": {"anyOf": [OFF.schema(), own]},
-        "$defs": {"any": {"anyOf": [*short_forms, _ref(f"{role.value}_table/additionalProperties")]}},
+        "additionalProperties": {"anyOf": [OFF.schema(), reference("own_check")]},
     }
+
+
+def _own_check(with_options: list[str]) -> Schema:
+    """A check with a name of its own has the options of the check that it uses."""
+    ways = [{"required": [name], **reference(f"{name}_options")} for name in NAMED_BY_THEIR_OPTION]
+    ways += [
+        {"required": ["use"], "properties": {"use": {"const": check}}, **reference(f"{check}_options")}
+        for check in with_options
+    ]
+    without_options = [check for check in check_ids() if check not in with_options]
+    ways.append({"required": ["use"], "properties": {"use": {"enum": without_options}}})
+    return {**reference("common_keys"), "anyOf": ways, "unevaluatedProperties": False}
 
 
 def _included() -> Schema:
@@ -72,10 +68,23 @@ def _included() -> Schema:
 
 
 def _section() -> Schema:
-    one_type = {"type": "array", "items": _ref("section"), "minItems": 1, "maxItems": 1}
-    types_by_key = {"type": "object", "additionalProperties": _ref("section"), "minProperties": 1}
+    one_type = {"type": "array", "items": reference("section"), "minItems": 1, "maxItems": 1}
+    types_by_key = {"type": "object", "additionalProperties": reference("section"), "minProperties": 1}
     return {"anyOf": [{"enum": list(TYPE_NAMES)}, one_type, types_by_key]}
 
 
+def _written(value: Any, margin: str = "") -> str:
+    """Write JSON with each short part on one line, so that a new check is a small change to the file."""
+    compact = json.dumps(value, ensure_ascii=False)
+    if len(compact) <= _LINE_LENGTH or not isinstance(value, dict | list):
+        return compact
+    inner = margin + " "
+    if isinstance(value, list):
+        parts = [_written(item, inner) for item in value]
+    else:
+        parts = [f"{json.dumps(key)}: {_written(item, inner)}" for key, item in value.items()]
+    return f"{compact[0]}\n{inner}" + f",\n{inner}".join(parts) + f"\n{margin}{compact[-1]}"
+
+
 if __name__ == "__main__":
-    sys.stdout.buffer.write(schema_text().encode())
+    sys.stdout.buffer.write(f"{_written(rubric_schema())}\n".encode())

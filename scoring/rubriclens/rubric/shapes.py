@@ -12,7 +12,6 @@ from rubriclens.rubric.including import UNREAD
 from rubriclens.rubric.problems import Fault, KeyPath, did_you_mean, nearest
 
 Schema = dict[str, Any]
-INCLUDED: Schema = {"$ref": "#/$defs/included"}
 
 
 @dataclass(frozen=True)
@@ -240,12 +239,16 @@ NOTHING = Value("empty", lambda value: value is None, {"type": "null"})
 OFF = Value("`off`", lambda value: value is False or value == "off", {"enum": [False, "off"]}, ("off",))
 
 
+def reference(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
 def inner_schema(shape: Shape) -> Schema:
     """Return the schema of a value inside another, where it may be read from a file."""
     schema = shape.schema()
     if not schema or "enum" in schema or schema.get("type") in ("number", "integer", "boolean"):
         return schema
-    return {"anyOf": [*schema.get("anyOf", [schema]), INCLUDED]}
+    return {"anyOf": [*schema.get("anyOf", [schema]), reference("included")]}
 
 
 def documented(schema: Schema, doc: str) -> Schema:

@@ -1,0 +1,50 @@
+"""`rubriclens rubric check`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from rubriclens.cli import options
+from rubriclens.cli.terminal import say
+from rubriclens.errors import RubriclensError
+from rubriclens.report.wording import short_figure
+from rubriclens.rubric.loading import BUILTIN, RUBRIC_FILE, inspect_rubric, nearest_rubric_file
+from rubriclens.rubric.model import Rubric
+
+_FAULTY = 1
+
+
+@click.command("check")
+@click.argument("file", type=options.PATH, required=False)
+def command(file: Path | None) -> None:
+    """List a rubric's mistakes, each at its line. Nothing is run.
+
+    FILE is a rubric file, or a folder with a rubriclens.yaml. Default: the nearest one, else the built-in rubric.
+    """
+    file = _named(file) if file else nearest_rubric_file(Path.cwd())
+    inspection = inspect_rubric(file or BUILTIN)
+    name = file or f"There is no {RUBRIC_FILE} here or above. The built-in rubric"
+    if inspection.rubric:
+        say(f"{name} has no mistakes: {_summary(inspection.rubric)}.")
+        return
+    for problem in inspection.problems:
+        say(str(problem))
+    count = len(inspection.problems)
+    say(f"{count} mistake{'s' * (count != 1)}.")
+    raise click.exceptions.Exit(_FAULTY)
+
+
+def _named(path: Path) -> Path:
+    try:
+        file = path / RUBRIC_FILE if path.is_dir() else path
+        file.stat()
+    except OSError as error:
+        raise RubriclensError(f"cannot read {error.filename}: {error.strerror}") from error
+    return file
+
+
+def _summary(rubric: Rubric) -> str:
+    count, points = len(rubric.prompts), sum(prompt.total for prompt in rubric.prompts.values())
+    return f"{count} prompt{'s' * (count != 1)}, {short_figure(points)} points, hash {rubric.digest}"
