@@ -45,7 +45,7 @@ def _rubric(submission: Submission) -> Json:
 
 
 def _head(submission: Submission) -> Json:
-    head = {
+    head: Json = {
         "name": submission.name,
         "path": submission.path,
         "score": number(submission.score),
