@@ -70,7 +70,7 @@ def _global_behind(module: Module, changed: ast.expr, containers: dict[str, Bind
         for name in (each for each in found.passed if isinstance(each, ast.Name) and each.id in containers):
             if module.variable(name) == (module.top, name.id) and _in_function(module, name):
                 return name.id
-        queue += [whole for each in (node, *found.values) if (whole := _whole_of(each)) and whole not in queue]
+        queue += [whole for each in found.passed if (whole := _whole_of(each)) and whole not in queue]
     return None
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from rubriclens.analyzers.python import FUNCTIONS, Binding, Function, Module
+from rubriclens.analyzers.python import FUNCTIONS, UNKNOWN, Binding, Function, Module
 from rubriclens.analyzers.python.names import argument
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
@@ -119,7 +119,27 @@ class Origins:
                 return [node.value]
             case ast.Call():
                 return self._results(node, annotations)
+            case ast.Subscript(slice=key) if not isinstance(key, ast.Slice):
+                return self._entries(node.value, self._module.constant(key))
         return []
+
+    def _entries(self, container: ast.expr, key: object) -> list[ast.expr]:
+        """Return what a dict or tuple that is written out holds under a key; all of it, if the key is unknown."""
+        entries: list[tuple[object, ast.expr]] = []
+        for value in self.trace(container).values:
+            if isinstance(value, ast.Dict):
+                pairs = zip(value.keys, value.values, strict=True)
+                entries += [(self._module.constant(name), each) for name, each in pairs if name]
+            elif isinstance(value, ast.Tuple):
+                entries += enumerate(value.elts)
+        return [each for name, each in entries if key is UNKNOWN or name == key]
+
+    def _unpacked(self, name: ast.AST) -> list[ast.expr]:
+        targets = self._module.parent(name)
+        statement = self._module.parent(targets) if targets else None
+        if not isinstance(targets, ast.Tuple) or not isinstance(statement, ast.Assign):
+            return []
+        return self._entries(statement.value, [each is name for each in targets.elts].index(True))
 
     def _bound(self, bindings: list[Binding], annotations: list[ast.expr]) -> list[ast.expr]:
         values = []
@@ -129,6 +149,8 @@ class Origins:
                 annotations.append(annotation)
             if binding.value and binding.kind in ("assign", "with", "parameter"):
                 values.append(binding.value)
+            elif binding.kind == "assign":
+                values += self._unpacked(binding.node)
             if isinstance(binding.node, ast.arg):
                 values += self.arguments_for(binding.node)
         return values

@@ -16,7 +16,8 @@ CHANGES_THE_REQUEST = "changes what the server receives"
 _SECONDS = "30"
 
 
-def keyword(call: ast.AST, name: str) -> ast.keyword | None:
+def keyword(call: ast.AST, name: str | None) -> ast.keyword | None:
+    """Return a keyword argument; for the name None, a `**`."""
     return next((each for each in call.keywords if each.arg == name), None) if isinstance(call, ast.Call) else None
 
 
@@ -35,10 +36,11 @@ def _timeout_edit(module: Module, call: ast.AST) -> Edit | None:
         bindings = module.bindings(origin) if isinstance(origin, ast.Name) else []
         if len(bindings) == 1 and bindings[0].kind == "parameter" and bindings[0].value:
             origin = bindings[0].value
-        is_none = module.constant(origin) in (None, (None, None))
-        return replace_node(module, origin, _SECONDS) if is_none else None
-    spread = [each for each in call.keywords if each.arg is None]
-    if spread and _mentions_timeout(module):
+        if module.constant(origin) in (None, (None, None)):
+            return replace_node(module, origin, _SECONDS)
+        is_simple = isinstance(given.value, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
+        return Edit(Span.at(*module.span(given.value).end), f" or {_SECONDS}") if is_simple else None
+    if keyword(call, None) and _mentions_timeout(module):
         return None
     return add_keyword(module, call, f"timeout={_timeout_constant(module) or _SECONDS}")
 
@@ -68,6 +70,17 @@ def add_keyword(module: Module, call: ast.Call, written: str) -> Edit:
         return Edit(Span.at(span.end_line, span.end_column + len(rest)), f"\n{indentation(module, last)}{written},")
     separator = f",\n{indentation(module, last)}" if is_alone and not rest.strip() else ", "
     return Edit(Span.at(*span.end), separator + written)
+
+
+def remove_keyword(module: Module, call: ast.Call, given: ast.keyword) -> Edit:
+    return remove_among([module.span(each) for each in (*call.args, *call.keywords)], module.span(given))
+
+
+def remove_among(spans: list[Span], span: Span) -> Edit:
+    """Remove one of several things that stand between commas."""
+    if later := [each for each in spans if each > span]:
+        return Edit(Span(*span.start, *min(later).start), "")
+    return Edit(Span(*max(each for each in spans if each < span).end, *span.end), "")
 
 
 def change_method(module: Module, send: Send, method: str) -> Fix | None:

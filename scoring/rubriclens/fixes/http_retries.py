@@ -68,7 +68,9 @@ def _session_edits(module: Module, call: ast.Call, send: Send) -> Iterator[Edit]
 
 def add_backoff(module: Module, send: Send) -> Fix | None:
     """Wait at the start of each later round of a `for attempt in range(n)` round the request."""
-    loop = module.enclosing(send.call, ast.For)
+    sender = module.function_of(send.call)
+    calls = [send.call, *(each for each in module.answer_nodes(ast.Call) if sender and module.callee(each) is sender)]
+    loop = next(filter(None, (module.enclosing(each, ast.For) for each in calls)), None)
     match loop:
         case ast.For(target=ast.Name(), iter=ast.Call(args=[_] | [ast.Constant(value=0 | 1), _]) as rounds) if (
             module.called(rounds) == "builtins.range"

@@ -1,4 +1,4 @@
-"""Rewrites that put a token in its header, and take it out of everywhere else.
+"""Rewrites that take a token out of requests and messages.
 
 `mark` is the placeholder that stands for the token in what the walk over the source found.
 """
@@ -9,49 +9,17 @@ import ast
 import re
 from collections.abc import Iterator
 
-from rubriclens.analyzers.http.source import Entry, Fields, Json, Remark, Send, forecast, placeholder
+from rubriclens.analyzers.http.source import Fields, Json, Remark, Send, forecast
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
 from rubriclens.fixes.editing import owns_its_lines, replace_node, string_literal
-from rubriclens.fixes.http_requests import CHANGES_THE_REQUEST, key_of, keyword
+from rubriclens.fixes.http_requests import CHANGES_THE_REQUEST, keyword, remove_among, remove_keyword
 from rubriclens.model import Edit, Span
 
 _MASK = "***"
 
 
-def write_credentials(module: Module, sends: list[Send], mark: str, header: str, prefix: str) -> Fix | None:
-    edits = [list(_credential_edits(module, send, mark, header, prefix)) for send in sends]
-    if not all(edits):
-        return None
-    title = f"Send the token as {header}: {prefix}…"
-    return Fix(title, lambda: [edit for each in edits for edit in each], safe=False, caution=CHANGES_THE_REQUEST)
-
-
-def _credential_edits(module: Module, send: Send, mark: str, header: str, prefix: str) -> Iterator[Edit]:
-    entries = send.headers.entries
-    entry = entries.get(header.lower()) or next((each for each in entries.values() if mark in each.text), None)
-    if entry is None or entry.node is None or not (token := _token_for(module, entry, mark)):
-        return
-    if header.lower() not in entries:
-        if (key := key_of(module, entry.node)) is None:
-            return
-        yield replace_node(module, key, string_literal(module, header))
-    yield replace_node(module, entry.node, "f" + string_literal(module, f"{prefix}{{{token}}}") if prefix else token)
-
-
-def _token_for(module: Module, entry: Entry, mark: str) -> str | None:
-    """Return how the token is written where a header is set, even if the header's value forgot to use it."""
-    assert entry.node
-    if tokens := _tokens_in(module, entry.node, mark):
-        return module.text(tokens[0])
-    function = module.function_of(entry.node)
-    if not (function and module.required and function is module.required_function):
-        return None
-    pairs = zip(module.required.parameters, function.args.args, strict=False)
-    return next((own.arg for name, own in pairs if placeholder(module, name) == mark), None)
-
-
-def _tokens_in(module: Module, node: ast.AST, mark: str) -> list[ast.AST]:
+def tokens_in(module: Module, node: ast.AST, mark: str) -> list[ast.AST]:
     """Return the names and attributes below a node that hold the token and nothing else."""
     texts = forecast(module).texts
     return [each for each in module.within(node, ast.Name, ast.Attribute) if texts.get(each) == mark]
@@ -81,35 +49,29 @@ def _request_edits(module: Module, send: Send, mark: str, header: str) -> Iterat
 
 def _remove_entry(module: Module, call: ast.AST, value: ast.AST) -> Iterator[Edit]:
     match module.parent(value):
-        case ast.Dict() as display if len(display.values) == 1 and (params := keyword(call, "params")):
-            if params.value is display and isinstance(call, ast.Call):
-                yield _remove_among([module.span(each) for each in (*call.args, *call.keywords)], module.span(params))
+        case ast.Dict(values=[_]) as display:
+            params = keyword(call, "params")
+            if params and params.value is display and isinstance(call, ast.Call) and call.args:
+                yield remove_keyword(module, call, params)
             else:
                 yield replace_node(module, display, "{}")
-        case ast.Dict(keys=keys, values=values) if len(values) > 1 and None not in keys:
+        case ast.Dict(keys=keys, values=values) if None not in keys:
             spans = {
                 each: module.span(key or each).to(module.span(each)) for key, each in zip(keys, values, strict=True)
             }
-            yield _remove_among(list(spans.values()), next(span for each, span in spans.items() if each is value))
+            yield remove_among(list(spans.values()), next(span for each, span in spans.items() if each is value))
         case ast.Assign(targets=[ast.Subscript()]) as statement if owns_its_lines(module, statement):
             yield Edit(Span(statement.lineno, 1, module.span(statement).end_line + 1, 1), "")
-
-
-def _remove_among(spans: list[Span], span: Span) -> Edit:
-    """Remove one of several things that stand between commas."""
-    if later := [each for each in spans if each > span]:
-        return Edit(Span(*span.start, *min(later).start), "")
-    return Edit(Span(*max(each for each in spans if each < span).end, *span.end), "")
 
 
 def _cut_from_urls(module: Module, mark: str) -> Iterator[Edit]:
     texts = forecast(module).texts
     for node in module.answer_nodes(ast.JoinedStr, ast.BinOp):
-        tokens = _tokens_in(module, node, mark)
+        tokens = tokens_in(module, node, mark)
         if len(tokens) != 1 or not re.search(f"[?&][\\w-]+={mark}(&|$)", texts.get(node, "")):
             continue
         written, token = module.text(node), re.escape(module.text(tokens[0]))
-        cut = re.sub(rf"(?<=[?&])[\w-]+=\{{{token}\}}&|[?&][\w-]+=\{{{token}\}}", "", written)
+        cut = re.sub(rf"(?<=[?&])[\w-]+=\{{{token}\}}&|[?&][\w-]+=\{{{token}\}}(?!&)", "", written)
         cut = re.sub(rf"[?&][\w-]+=(['\"])\s*\+\s*{token}$", r"\1", cut)
         if cut != written and not isinstance(module.parent(node), ast.BinOp):
             yield replace_node(module, node, _simplified(cut))

@@ -56,8 +56,9 @@ def _test_set() -> Any:
 
     plugin_cache._c._disable_caching = True
     format_warning = warnings.formatwarning
-    from bandit.core.config import BanditConfig
-    from bandit.core.test_set import BanditTestSet
+    with warnings.catch_warnings(action="ignore"):
+        from bandit.core.config import BanditConfig
+        from bandit.core.test_set import BanditTestSet
 
     warnings.formatwarning = format_warning
     return BanditTestSet(BanditConfig(), {"exclude": [*LEFT_TO_OTHER_RULES, *_NEVER_CHARGED]})

@@ -35,7 +35,7 @@ class Message:
 
 def own_messages(run: Run) -> list[Message]:
     """Return each message that the answer printed, logged, returned or raised, where it has words of its own."""
-    borrowed = sorted(_borrowed(run), key=lambda text: (-len(text), text))
+    borrowed = _borrowed(run)
     messages = (Message(_own_words(text, borrowed), line) for text, line in dict.fromkeys(_said(run)))
     return [message for message in messages if any(map(str.isalnum, message.words))]
 
@@ -56,12 +56,15 @@ def _borrowed(run: Run) -> set[str]:
     return {form for text in texts if text.strip() for form in (text, repr(text)[1:-1], json.dumps(text)[1:-1])}
 
 
-def _own_words(text: str, borrowed: list[str]) -> str:
-    text = _TRACEBACK.sub(" ", text)
-    for other in borrowed:
-        text = text.replace(other, " ")
-    for other in borrowed:
-        if len(other) > _SHORTEST_QUOTE and (start := text.find(other[:_SHORTEST_QUOTE])) >= 0:
-            differences = (place for place, char in enumerate(other) if not text.startswith(char, start + place))
-            text = text[:start] + " " + text[start + next(differences, len(other)) :]
-    return " ".join(_PASSING.sub("…", text).split())
+def _own_words(text: str, borrowed: set[str]) -> str:
+    rest, kept = _TRACEBACK.sub(" ", text), []
+    while starts := [start for other in borrowed if (start := rest.find(other[:_SHORTEST_QUOTE])) >= 0]:
+        kept.append(rest[: min(starts)])
+        rest = rest[min(starts) :]
+        rest = rest[max(_shared_length(rest, other) for other in borrowed) :]
+    return " ".join(_PASSING.sub("…", " ".join([*kept, rest])).split())
+
+
+def _shared_length(text: str, other: str) -> int:
+    differences = (place for place, (one, two) in enumerate(zip(text, other, strict=False)) if one != two)
+    return next(differences, min(len(text), len(other)))

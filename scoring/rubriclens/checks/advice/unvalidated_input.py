@@ -19,14 +19,22 @@ if not isinstance(data, dict) or {key} not in data:
     raise ValueError({message})
 ```"""
 
+_FIELD_HINT = """Check the record first, or catch the error for each record:
+
+```python
+if isinstance({record}, dict) and {key} in {record}:
+    ...
+```"""
+
 
 @check("unvalidated_input", tier=Tier.ADVICE)
 def unvalidated_input(module: Module) -> Iterator[Miss]:
-    """A command-line argument or freshly loaded data is used with no check.
+    """An argument or freshly loaded data is used with no check.
 
     A missing argument or key then ends in a bare `IndexError` or `KeyError`. Noted are `sys.argv[1]` where nothing
-    looks at the number of arguments, and a key taken from JSON or YAML in the function that parsed it, before any test
-    of the data. Neither is noted under a `try`, there or in every caller.
+    looks at the number of arguments, a field of a record that the required function was given and never tests, and a
+    key taken from JSON or YAML in the function that parsed it, before any test of the data. None is noted under a
+    `try`, there or in every caller.
 
     Bad:
         import json
@@ -39,15 +47,51 @@ def unvalidated_input(module: Module) -> Iterator[Miss]:
         data = json.loads(text)
         users = data["users"] if "users" in data else []
     """
-    yield from _arguments(module)
+    yield from _command_line(module)
+    if (field := _first_blind_field(module)) and not _is_under_try(module, field):
+        message = f"{module.quote(field)} is read from an argument that nothing has checked."
+        yield Miss(
+            module.span(field), message, _FIELD_HINT.format(record=module.text(field.value), key=_key(module, field))
+        )
     for parse in module.calls_to(*_PARSERS):
         if (use := _first_blind_lookup(module, parse)) and not _is_under_try(module, use):
-            key = module.quote(use.slice).strip("`")
+            key = _key(module, use)
             hint = _DATA_HINT.format(key=key, message=repr(f"the data has no {key}"))
             yield Miss(module.span(use), f"`{key}` is taken from loaded data that nothing has checked.", hint)
 
 
-def _arguments(module: Module) -> Iterator[Miss]:
+def _key(module: Module, lookup: ast.Subscript) -> str:
+    return module.quote(lookup.slice).strip("`")
+
+
+def _first_blind_field(module: Module) -> ast.Subscript | None:
+    """Return `record["key"]`, for a record that the required function was given and never tests."""
+    function = module.required_function
+    lookups = module.within(function, ast.Subscript) if function else []
+    for lookup in lookups:
+        record = lookup.value
+        if isinstance(lookup.ctx, ast.Load) and isinstance(lookup.slice, ast.Constant) and isinstance(record, ast.Name):
+            variable = module.variable(record)
+            uses = (module.parent(each) for each in module.occurrences(*variable)) if variable else ()
+            if _is_given(module, record) and not any(_examines(module, each) for each in uses):
+                return lookup
+    return None
+
+
+def _is_given(module: Module, name: ast.Name) -> bool:
+    """Tell whether a name is a parameter, or an item of one."""
+    looped = (each.value for each in module.bindings(name) if each.kind in ("for", "comprehension"))
+    names = [name, *(each for each in looped if isinstance(each, ast.Name))]
+    return any(binding.kind == "parameter" for each in names for binding in module.bindings(each))
+
+
+def _examines(module: Module, use: ast.AST | None) -> bool:
+    if isinstance(use, ast.Call):
+        return module.called(use) == "builtins.isinstance" or module.callee(use) is not None
+    return isinstance(use, ast.Compare | ast.If | ast.IfExp | ast.UnaryOp | ast.BoolOp | ast.Attribute)
+
+
+def _command_line(module: Module) -> Iterator[Miss]:
     named: list[ast.expr] = [
         *(each for each in module.answer_nodes(ast.Attribute) if each.attr == "argv"),
         *(each for each in module.answer_nodes(ast.Name) if each.id == "argv"),

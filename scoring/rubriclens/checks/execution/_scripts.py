@@ -13,7 +13,10 @@ _EXIT_HINT = (
     "It gave up on input that it should accept. Run `{command}` beside the task's files and read its error; "
     "a script should exit with another status than 0 only when it cannot do its work."
 )
-_CALL_HINT = 'It opens no file at all. Make sure that its work is called:\n\n```python\nif __name__ == "__main__":\n    main()\n```'
+_CALL_HINT = (
+    "It opens no file at all. Make sure that its work is called.\n\n"
+    '```python\nif __name__ == "__main__":\n    main()\n```'
+)
 
 
 def command_line(trial: Trial, run: Run) -> str:

@@ -64,7 +64,7 @@ def retry_resilience(module: Module, *, partial: float = 0.5) -> Iterator[Miss]:
         on the last reply or error as before; or adds a wait to a loop of tries. This is unsafe, since a failing call
         takes longer, and the server may get a request more than once.
     Options:
-        scenarios: the failures that are worth retrying; by default those that end in a 5xx, a 429 or a failed connection
+        scenarios: the failures worth retrying; by default those that end in a 5xx, a 429 or a failed connection
         partial: the part earned by retries with no wait
     Prompt:
         files: [client.py]
@@ -123,7 +123,8 @@ def _observed(trial: Trial, *, scenarios: list[str] | None = None, partial: floa
 
 
 def _never_gives_up(run: Run) -> bool:
-    return run.ending in (Ending.NEVER_GAVE_UP, Ending.STOPPED) and bool(delivered(run))
+    overflowed = run.raised is not None and "RecursionError" in run.raised.bases and len(delivered(run)) > 1
+    return overflowed or (run.ending in (Ending.NEVER_GAVE_UP, Ending.STOPPED) and bool(delivered(run)))
 
 
 def _summary(run: Run) -> str:

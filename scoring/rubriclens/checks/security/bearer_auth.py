@@ -7,7 +7,7 @@ from rubriclens.analyzers.http.traffic import header as header_of
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, Trial, check
 from rubriclens.checks._http import FOR_A_REQUEST, argument, call_span, example, judged_request, shown, token_parameter
-from rubriclens.fixes.http_secrets import write_credentials
+from rubriclens.fixes.http_credentials import write_credentials
 from rubriclens.model import Note, Span
 
 
@@ -37,8 +37,8 @@ def bearer_auth(
         def submit(items, token):
             return requests.post(URL, json=items, headers={"Authorization": f"Bearer {token}"}, timeout=30)
     Fix:
-        Rewrites the header's value, or renames the header that holds the token. This is unsafe, since it changes what
-        the server receives.
+        Rewrites the header's value, renames the header that holds the token, or adds the header. This is unsafe, since
+        it changes what the server receives.
     Options:
         token: the parameter that holds the secret; by default the last one named like a token, key or secret
         header: the header that carries it

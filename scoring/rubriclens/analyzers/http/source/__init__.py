@@ -5,9 +5,9 @@ nothing is imported or called. Whatever could send a request unseen ends the wal
 """
 
 from rubriclens.analyzers.http.source.facts import Entry, Fields, Forecast, Remark, Send
-from rubriclens.analyzers.http.source.forecast import forecast, placeholder, readable
 from rubriclens.analyzers.http.source.state import Reply
 from rubriclens.analyzers.http.source.values import HOLE, Json, is_plain
+from rubriclens.analyzers.http.source.walks import forecast, placeholder, readable
 
 __all__ = [
     "HOLE",

@@ -22,6 +22,7 @@ from rubriclens.analyzers.http.source.values import (
     Object,
     Partial,
     Response,
+    Session,
     Table,
     Value,
     is_plain,
@@ -75,6 +76,8 @@ def find_member(state: State, kind: Class | Imported, name: str) -> Value:
 
 
 def set_attribute(state: State, owner: Value, name: str, value: Value, node: ast.AST | None) -> None:
+    if isinstance(owner, Session) and name in ("request", "send", "prepare_request", "get_adapter", "adapters"):
+        raise LostTrack  # Its other methods go through these.
     if isinstance(owner, Object | Class):
         state.write(owner.attributes if isinstance(owner, Object) else owner.members, name, value, node)
     else:

@@ -36,7 +36,10 @@ class Walker(Statements):
 
     def follow(self, name: str, values: tuple[Value, ...]) -> None:
         """Follow the module's top level, then a call of one of its functions."""
-        self.block(self.module.tree.body)
+        try:
+            self.block(self.module.tree.body)
+        finally:
+            self.found.sends.clear()  # What the import sends is not the function's doing.
         function = self.read(self.frame.variables, name, must_exist=True)
         if not isinstance(function, Closure | Partial | Instance):
             raise LostTrack
