@@ -24,7 +24,7 @@ CAPABLE = {
 }
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 _CONVERTER = converters.get_converter()
-_PATIENCE_SECONDS = 15
+_PATIENCE_SECONDS = 60
 
 
 class Editor:

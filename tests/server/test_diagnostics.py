@@ -48,7 +48,7 @@ async def test_a_diagnostic_gives_its_check_cost_and_tier(editor, answer):
     signature = only("correct_signature", editor.diagnostics(answer))
     assert signature.message.startswith("−2 Structure: ")
     assert (signature.source, signature.severity, signature.data["points"]) == ("rubriclens", Severity.Warning, 2)
-    assert only("rejects_none", editor.diagnostics(answer)).severity in (Severity.Information, Severity.Error)
+    assert only("documentation", editor.diagnostics(answer)).severity == Severity.Information
 
 
 async def test_a_gate_is_one_error_with_all_its_points(editor, answer):
@@ -91,6 +91,14 @@ async def test_saving_one_config_file_updates_the_other(editor, case):
     assert editor.card(yaml_file).card.score == editor.card(json_file).card.score > before
 
 
+async def test_an_answer_may_exist_only_in_the_editor(editor, tmp_path):
+    files = sorted((CASES / "prompt_2" / "clean-level-lists").glob("prompt_*"))
+    for file in files:
+        await editor.open(tmp_path / "new" / file.name, file.read_text())
+
+    assert [editor.card(tmp_path / "new" / file.name).card.score for file in files] == [25, 25]
+
+
 async def test_a_closed_sibling_shows_its_findings_until_the_answer_is_closed(editor, case):
     yaml_file, json_file = case("prompt_2/json-minified")
     await editor.open(yaml_file)
@@ -106,7 +114,7 @@ async def test_a_sibling_that_appears_on_disk_is_noticed(editor, case):
     text = json_file.read_text()
     json_file.unlink()
     assert await editor.open(yaml_file)
-    assert getattr(editor.card(yaml_file).files, "_1") == yaml_file.as_uri()  # noqa: B009 - pygls renames the key
+    assert (await editor.command("card", yaml_file))["files"][json_file.name] == yaml_file.as_uri()
 
     json_file.write_text(text)
     editor.changed_on_disk(json_file)

@@ -81,7 +81,8 @@ async def test_a_big_file_is_scored_only_where_it_is_looked_at(editor, rubric):
 
 async def test_samples_can_be_scored_by_a_problems_file(editor, tmp_path):
     test = "def check(candidate):\n    assert candidate(2) == 4\n"
-    problem = {"task_id": "Own/0", "prompt": "def double(number):\n", "entry_point": "double", "test": test}
+    given = 'def double(number):\n    """Return twice the number."""\n'
+    problem = {"task_id": "Own/0", "prompt": given, "entry_point": "double", "test": test}
     problems, samples = tmp_path / "problems.jsonl", tmp_path / "samples.jsonl"
     problems.write_text(lines(problem))
     await editor.configure(rubric=problems.name)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from pygls.uris import to_fs_path
 
-from tests.server.answers import EVAL, HASTY
+from tests.server.answers import EVAL, HASTY, UNSAFE_LOAD
 from tests.server.client import only, points, started
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -68,9 +68,8 @@ async def test_the_plainest_editor_gets_a_message_plain_edits_and_pushed_setting
 
         await editor.command("score", first)
         assert editor.client.messages[0].message.startswith("first.py: 16.8/25")
-        assert list((await editor.actions(first, editor.diagnostics(first)[0].range))[0].edit.changes) == [
-            first.as_uri()
-        ]
+        (found,) = await editor.save(first, UNSAFE_LOAD)
+        assert list((await editor.actions(first, found.range))[0].edit.changes) == [first.as_uri()]
 
         editor.notify(
             "workspace/didChangeConfiguration", settings={"rubriclens": {"prompts": {"second.py": "slugify"}}}

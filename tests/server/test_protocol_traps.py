@@ -105,7 +105,7 @@ async def test_nothing_outlives_the_editor(answer, tmp_path, ending):
             await editor.open(answer, SPINNING)
             await editor.actions(answer, stretch(0, 0, 0, 0))
             running, _ = await editor.start_running("score", answer)
-            await until(lambda: list(temporary.iterdir()))
+            await until(lambda: list(temporary.glob("rubriclens-run-*")))
             processes = descendants(editor.process.pid)
 
             ends = {"input closed": editor.process.stdin.close, "server killed": editor.process.kill}

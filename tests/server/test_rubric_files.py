@@ -1,6 +1,7 @@
 """Editing a rubric beside its answers."""
 
 import pytest
+import yaml
 
 from tests.server.answers import GOOD, HASTY, WRONG
 from tests.server.client import only, underlined, until
@@ -49,6 +50,29 @@ async def test_a_mistake_is_shown_on_the_rubric_and_on_its_answers(editor, rubri
 
     assert await editor.save(rubric, sound) == []
     await until(lambda: "documentation" in editor.codes(answer))
+
+
+async def test_a_prompt_in_a_file_of_its_own_is_checked_there(editor, rubric):
+    own = rubric.with_name("slugify.yaml")
+    text = yaml.safe_dump(yaml.safe_load(rubric.read_text())["prompts"]["slugify"]).replace("total: 25", "total: 24")
+    own.write_text(text)
+    rubric.write_text("version: 1\nprompts:\n  slugify: slugify.yaml\n")
+
+    (mistake,) = await editor.open(own)
+
+    assert "24" in mistake.message
+    assert await editor.hover(own, text[: text.index("total:")].count("\n"), 2)
+    assert await editor.close(own) == []
+
+
+async def test_a_rubric_is_checked_while_typing_but_used_once_saved(editor, rubric, answer):
+    await editor.configure(trigger="type")
+    await editor.open(rubric)
+
+    editor.type(rubric, rubric.read_text().replace("total: 25", "total: 24"))
+
+    await until(lambda: editor.diagnostics(rubric))
+    assert await editor.open(answer, GOOD) == []
 
 
 async def test_a_rubric_that_appears_on_disk_is_noticed(editor, rubric, answer):

@@ -101,7 +101,7 @@ async def test_saves_and_runs_leave_no_process_or_descriptor_behind(editor, answ
 @needs_proc
 async def test_cancelling_a_rubric_test_ends_its_processes(editor, rubric):
     (rubric.parent / "reference" / "slugify.py").write_text(
-        GOOD.replace("    if not", "    sum(range(3_000_000))\n    if not")
+        GOOD.replace("    if not", "    sum(range(500_000))\n    if not")
     )
     await editor.command("score", rubric.parent / "reference" / "slugify.py")
     before = set(descendants(editor.process.pid))

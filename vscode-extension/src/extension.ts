@@ -41,7 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
     command("scoreSubmissions", () => submissions.score(true)),
     command("refreshSubmissions", () => submissions.score(false)),
     command("openAnswer", (uri: vscode.Uri) =>
-      vscode.window.showTextDocument(uri, { viewColumn: panel.columnFor(uri) }),
+      panel.openBeside(uri),
     ),
     command("restart", () => server.restart()),
     command("showLog", () => log.show()),

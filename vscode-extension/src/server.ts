@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { onInterpreterSelected, surroundings } from "./interpreter";
+import { openFile } from "./opening";
 import type { CardNews, Commands, NoCardNews } from "./protocol";
 import { findPython, type Python } from "./python";
 
@@ -145,6 +146,9 @@ export class Server {
         // Any file can be scored once its prompt is chosen. The server passes over those that are no answer.
         documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
         initializationOptions: { client: "rubriclens", restricted: !vscode.workspace.isTrusted },
+        middleware: {
+          window: { showDocument: ({ uri }) => openFile(vscode.Uri.parse(uri)).then(() => ({ success: true })) },
+        },
         outputChannel: this.log,
         revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       },

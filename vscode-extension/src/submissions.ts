@@ -111,7 +111,7 @@ function answerItem(answer: Answer): vscode.TreeItem {
       arguments: [vscode.Uri.parse(answer.uri)],
     };
   } else {
-    item.description = `${scoreText(answer)}, no answer`;
+    item.description = "no answer";
   }
   return item;
 }

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import * as vscode from "vscode";
 import type { Cards } from "../cards";
+import { cursorAt, openFile } from "../opening";
 import type { Html } from "./html";
 import type { Action } from "./parts";
 import { cardView, noticeView, page } from "./view";
@@ -38,6 +39,14 @@ export class CardPanel implements vscode.Disposable {
     this.panel ??= this.create();
     this.panel.reveal(undefined, !focus);
     this.draw();
+  }
+
+  /** Open a file where it does not cover the card. */
+  async openBeside(uri: vscode.Uri, selection?: vscode.Range): Promise<void> {
+    const editors = vscode.window.visibleTextEditors.filter((editor) => editor.viewColumn !== undefined);
+    const editor = editors.find((each) => each.document.uri.toString() === uri.toString()) ?? editors[0];
+    const free = this.panel?.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
+    await openFile(uri, { selection, viewColumn: editor?.viewColumn ?? free });
   }
 
   dispose(): void {
@@ -93,32 +102,17 @@ export class CardPanel implements vscode.Disposable {
   }
 
   private async act(action: Action): Promise<void> {
+    if (!this.shownUri) {
+      return;
+    }
     if (action.kind === "ready") {
       this.draw();
-    } else if (this.shownUri && action.kind === "open") {
+    } else if (action.kind === "open") {
       const target = this.cards.of(this.shownUri)?.files[action.file];
-      await this.open(target ? vscode.Uri.parse(target) : this.shownUri, action.line, action.column);
-    } else if (this.shownUri && action.kind !== "open") {
+      const uri = target ? vscode.Uri.parse(target) : this.shownUri;
+      await this.openBeside(uri, cursorAt(uri, action.line, action.column));
+    } else {
       this.requests.fire([action, this.shownUri]);
     }
-  }
-
-  private async open(uri: vscode.Uri, line: number, column: number): Promise<void> {
-    const document = await vscode.workspace.openTextDocument(uri);
-    const { text, lineNumber } = document.lineAt(Math.min(line, document.lineCount) - 1);
-    // The card counts characters, and the editor UTF-16 units.
-    const character = Array.from(text)
-      .slice(0, column - 1)
-      .join("").length;
-    const selection = new vscode.Range(lineNumber, character, lineNumber, character);
-    await vscode.window.showTextDocument(document, { selection, viewColumn: this.columnFor(uri) });
-  }
-
-  /** Where to open a file so that it does not cover the card. */
-  columnFor(uri: vscode.Uri): vscode.ViewColumn {
-    const editors = vscode.window.visibleTextEditors.filter((editor) => editor.viewColumn !== undefined);
-    const editor = editors.find((each) => each.document.uri.toString() === uri.toString()) ?? editors[0];
-    const free = this.panel?.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
-    return editor?.viewColumn ?? free;
   }
 }

@@ -1,0 +1,110 @@
+"""What a user does in a VS Code window, and where they look."""
+
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.editors.code_server import PATIENCE_SECONDS, wait_for
+
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+
+@contextmanager
+def open_window(editor, address, workspace, chromium, **browser_options):
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*_OFFLINE, _ONLY_LOOPBACK])
+        options = {"viewport": {"width": 1440, "height": 900}, "permissions": ["clipboard-read", "clipboard-write"]}
+        page = browser.new_page(**options | browser_options)
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.goto(f"{address}/?folder={workspace}")
+        expect(page.locator(".explorer-folders-view .monaco-list-row").first).to_be_visible()
+        yield Window(page, editor, workspace)
+        browser.close()
+
+
+class Window:
+    def __init__(self, page, editor, workspace):
+        self.page = page
+        self.editor = editor
+        self.workspace = workspace
+        self.score = page.locator('[id="rubriclens.rubriclens.score"]')
+        self.cursor = page.locator('[id="status.editor.selection"]')
+        self.code = page.locator(".editor-group-container.active .editor-instance .view-lines").first
+        self.active_tab = page.locator(".editor-group-container.active .tab.active")
+        self.card = page.frame_locator("iframe.webview.ready").frame_locator("#active-frame")
+        self.submissions = page.locator(".pane", has=page.locator('.pane-header[aria-label^="Rubriclens"]'))
+
+    def wait_for(self, condition):
+        return wait_for(condition, pause=lambda seconds: self.page.wait_for_timeout(seconds * 1000))
+
+    def command(self, title):
+        self._quick_access(f">{title}", title)
+
+    def open(self, path):
+        name = path.rpartition("/")[2]
+        self._quick_access(str(self.workspace / path), name)
+        expect(self.active_tab).to_contain_text(name)
+        expect(self.code).to_be_visible()
+
+    def choose(self, text):
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=text).first.click()
+
+    def go_to(self, line, column=1):
+        self._quick_access(f":{line}:{column}", f"line {line}")
+        expect(self.cursor).to_contain_text(f"Ln {line}, Col {column}")
+
+    def insert(self, text, line, column=1):
+        self.go_to(line, column)
+        self.page.keyboard.insert_text(text)
+        expect(self.active_tab).to_have_class(re.compile(r"\bdirty\b"))
+
+    def save(self):
+        self.page.keyboard.press("Control+s")
+        expect(self.active_tab).not_to_have_class(re.compile(r"\bdirty\b"))
+
+    def quick_fix(self, title):
+        """Apply the quick fix at the cursor whose title matches, and return that title."""
+        self.page.keyboard.press("Control+.")
+        rows = self.page.locator(".action-widget .monaco-list-row")
+        focused = rows.and_(self.page.locator(".focused"))
+        expect(rows.filter(has_text=title).first).to_be_visible()
+        while not title.search(chosen := focused.inner_text()):
+            self.page.keyboard.press("ArrowDown")
+        self.page.keyboard.press("Enter")  # An overlay swallows clicks.
+        return chosen
+
+    def problem(self, text):
+        if not self.page.locator(".markers-panel").is_visible():
+            self.command("Problems: Focus on Problems View")
+            self.command("View: Focus Active Editor Group")
+        return self.page.locator(".markers-panel .monaco-list-row", has_text=text)
+
+    def lens(self, text):
+        self.code.click(position={"x": 400, "y": 5})  # Lenses are often not drawn before this.
+        return self.page.locator(".codelens-decoration a", has_text=text)
+
+    def notification(self, text):
+        return self.page.locator(".notification-toast", has_text=text)
+
+    def tidy(self):
+        """Close every editor and message, so that the next test starts from a bare window."""
+        self.page.keyboard.press("Escape")
+        unsaved = self.page.locator(".tab.dirty")
+        for left in reversed(range(unsaved.count())):
+            unsaved.first.click()
+            self.command("View: Revert and Close Editor")
+            expect(unsaved).to_have_count(left)
+        self.command("View: Close All Editors")
+        self.command("Notifications: Clear All Notifications")
+        expect(self.page.locator(".tab")).to_have_count(0)
+        expect(self.page.locator(".markers-panel .monaco-list-row:visible")).to_have_count(0)
+
+    def _quick_access(self, query, label):
+        box = self.page.locator(".quick-input-box input")
+        self.page.keyboard.press("F1")
+        box.fill(query)
+        row = self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first
+        row.click()
