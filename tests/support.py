@@ -1,6 +1,10 @@
 """Short ways for tests to score a piece of code."""
 
 import atexit
+import json
+import os
+import subprocess
+import sys
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -11,14 +15,17 @@ from rubriclens.checks import find_check
 from rubriclens.checks._check import options_for
 from rubriclens.execution.runner import Runner
 from rubriclens.fixes.applying import apply_edits
-from rubriclens.inputs.answers import answer_from
 from rubriclens.rubric.loading import builtin_rubric
-from rubriclens.scorer import score_answer
+from rubriclens.scorer import score_documents
 from rubriclens.source import Source
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 EXAMPLES = ROOT / "examples"
+FIXTURES = ROOT / "tests" / "fixtures"
+PERFECT = EXAMPLES / "submissions" / "perfect"
+FLAWED = EXAMPLES / "submissions" / "flawed"
+COMMAND = [sys.executable, "-I", "-m", "rubriclens"]
 
 
 @cache
@@ -32,7 +39,7 @@ def score(prompt_id, *texts, run=False, rubric=None):
     """Score one text for each of the prompt's files; None leaves a file out."""
     prompt = (rubric or builtin_rubric()).prompt(prompt_id)
     documents = {name: dedent(text) for name, text in zip(prompt.files, texts, strict=True) if text is not None}
-    card = score_answer(prompt, answer_from(prompt, documents), shared_runner() if run else None)
+    card = score_documents(prompt, documents, shared_runner() if run else None)
     assert card.unscored is None, card.unscored
     return card
 
@@ -59,3 +66,24 @@ def fixed(check_id, code, prompt_id="prompt_1"):
     fix = next((miss.fix for miss in misses(check_id, code, prompt_id) if miss.fix), None)
     edits = list(fix.edits()) if fix else []
     return apply_edits(dedent(code), edits) if edits else None
+
+
+def rubriclens(*arguments, cwd=None, **environment):
+    """Run the command as a user does."""
+    # -I would ignore PYTHONHASHSEED.
+    command = [sys.executable, "-P", *COMMAND[2:], *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, env={**os.environ, **environment})
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def submissions(*arguments, status=0, **options):
+    """Run `rubriclens score`, and return the submissions in its JSON."""
+    done = rubriclens("score", *arguments, "--format", "json", **options)
+    assert done.returncode == status, done.stderr
+    return json.loads(done.stdout)["submissions"]
+
+
+def write_lines(path, *rows):
+    path.write_text("".join((row if isinstance(row, str) else json.dumps(row)) + "\n" for row in rows), "utf-8")
+    return path

@@ -46,7 +46,7 @@ def statement_at(code: str, line: int) -> str:
     node: ast.AST | None = _parse(code)
     while node and not isinstance(node, _SIMPLE_STATEMENTS):
         node = next((child for child in ast.iter_child_nodes(node) if _holds(child, line)), None)
-    first, last = (node.lineno, node.end_lineno) if node else (line, line)
+    first, last = (node.lineno, node.end_lineno) if isinstance(node, ast.stmt) else (line, line)
     return " ".join(part.strip() for part in code.split("\n")[first - 1 : last])
 
 

@@ -64,5 +64,10 @@ def _with_test(category: Category, code: str) -> Category:
         return category
     (use,) = category.checks
     return replace(
-        category, checks=(replace(use, options={**use.options, "test": {**use.options["test"], "code": code}}),)
+        category,
+        checks=(
+            replace(
+                use, options={**use.options, "test": {**use.options["test"], "file_name": "the problem", "code": code}}
+            ),
+        ),
     )

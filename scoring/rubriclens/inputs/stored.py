@@ -44,6 +44,14 @@ class StoredResult:
     submissions: Sequence[StoredSubmission]
 
 
+@dataclass(frozen=True)
+class RunOverview:
+    percentages: Mapping[str, float]
+    """By model."""
+    rubric: str | None
+    is_static: bool
+
+
 def run_folders(results: Path) -> list[Path]:
     """Return the runs in a results folder, oldest first."""
     return sorted(path for path in results.glob("*_*") if _RUN_FOLDER.fullmatch(path.name) and path.is_dir())
@@ -63,12 +71,14 @@ def read_result(path: Path) -> StoredResult:
         raise RubriclensError(f"{file} is damaged: {type(error).__name__} {error}") from error
 
 
-def read_percentages(run: Path) -> dict[str, float]:
-    """Return each ranked model's percentage in one stored run."""
+def read_overview(run: Path) -> RunOverview:
     file = run / RESULTS_FILE
+    data = _read_json(file)
     try:
-        return {str(each["model"]): float(each["percentage"]) for each in _read_json(file)["comparison"]["ranking"]}
-    except (KeyError, TypeError, ValueError) as error:
+        percentages = {str(each["model"]): float(each["percentage"]) for each in data["comparison"]["ranking"]}
+        pending = any(each.get("pending") for model in data["models"].values() for each in model["prompts"].values())
+        return RunOverview(percentages, (data.get("rubric") or {}).get("hash"), pending)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise RubriclensError(f"{file} is damaged: {type(error).__name__} {error}") from error
 
 

@@ -23,6 +23,8 @@ _PARENT_CHECK_SECONDS = 0.5
 def serve(libraries: dict[str, str], parent: int) -> None:
     """Answer `FORK` with a new child's id, and a child's id by killing it and giving its exit status."""
     control = socket.socket(fileno=0)
+    # If whoever started the parent ignored this signal, children would leave no exit status.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     walls = Walls(offer(libraries))
     preload()
     prepare()

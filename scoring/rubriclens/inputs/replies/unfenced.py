@@ -17,7 +17,9 @@ _STARTS_PYTHON = re.compile(
     |@\w|\#!|\"\"\"|'''|[A-Za-z_][\w.]*\s*(:[^=]+)?=\s*\S|if\s+__name__)""",
     re.VERBOSE,
 )
-_WORDS = re.compile(r"[*_>\d.\s-]*(?P<first>[^\W\d][\w'\u2019]*)(?:[,!]?[*_]* +[`*]*[^\W\d]|[:.!][*_]*$|:[*_]* +\w+ \w)")
+_WORDS = re.compile(
+    r"[*_>\d.\s-]*(?P<first>[^\W\d][\w'\u2019]*)(?:[,!]?[*_]* +[`*]*[^\W\d]|[:.!][*_]*$|:[*_]* +\w+ \w)"
+)
 _YAML_LINE = re.compile(r"""\s|#|- |---|["']?[a-z_][\w.-]*["']?\s*:""")
 
 
