@@ -11,8 +11,10 @@ from rubriclens.inputs.naming import prompt_for
 from rubriclens.rubric.model import Rubric
 
 RESULTS_FILE = "latest_results.json"
+NOT_ANSWERS = ".rubriclens-ignore"
+"""A folder that holds a file of this name is passed over, as the tasks that `rubriclens new` writes are."""
 _NEVER_ANSWERS = ("__pycache__", "node_modules", "site-packages")
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_MARKS = (NOT_ANSWERS, "pyvenv.cfg", "conda-meta")
 
 
 def submission_folders(root: Path, rubric_at: Callable[[Path], Rubric], *, leaves: bool = False) -> list[Path]:
@@ -49,6 +51,6 @@ def _is_passed_over(folder: Path) -> bool:
     if folder.name.startswith(".") or folder.name in _NEVER_ANSWERS:
         return True
     try:
-        return any((folder / mark).exists() for mark in _ENVIRONMENT_MARKS)
+        return any((folder / mark).exists() for mark in _MARKS)
     except OSError:
         return False
