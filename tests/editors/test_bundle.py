@@ -33,7 +33,9 @@ def test_it_holds_only_pure_python_and_every_licence(extension):
 
 @pytest.mark.parametrize("version", ["3.11", "3.13"])
 async def test_a_bare_interpreter_scores_runs_and_fixes(extension, tmp_path, version):
-    hidden_by_pyenv = Path(os.environ.get("PYENV_ROOT", "~/.pyenv")).expanduser().glob(f"versions/{version}.*/bin/python")
+    hidden_by_pyenv = (
+        Path(os.environ.get("PYENV_ROOT", "~/.pyenv")).expanduser().glob(f"versions/{version}.*/bin/python")
+    )
     create = ["uv", "venv", "--quiet", "--no-project", "--python", next(hidden_by_pyenv, version), tmp_path / "bare"]
     subprocess.run(create, check=True)
     answer = CLIENT.replace("response", "r") + "\n\nprint(eval('1'))\n"

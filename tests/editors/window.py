@@ -3,26 +3,19 @@
 import re
 from contextlib import contextmanager
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.editors.code_server import PATIENCE_SECONDS, wait_for
 
-_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-_ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-
 
 @contextmanager
-def open_window(editor, address, workspace, chromium, **browser_options):
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=[*_OFFLINE, _ONLY_LOOPBACK])
-        options = {"viewport": {"width": 1440, "height": 900}, "permissions": ["clipboard-read", "clipboard-write"]}
-        page = browser.new_page(**options | browser_options)
+def open_window(browser, editor, address, workspace, **page_options):
+    options = {"viewport": {"width": 1440, "height": 900}, "permissions": ["clipboard-read", "clipboard-write"]}
+    with browser.new_page(**options | page_options) as page:
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.goto(f"{address}/?folder={workspace}")
         expect(page.locator(".explorer-folders-view .monaco-list-row").first).to_be_visible()
         yield Window(page, editor, workspace)
-        browser.close()
 
 
 class Window:
