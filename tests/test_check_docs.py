@@ -8,6 +8,7 @@ from rubriclens.analyzers.python import Module
 from rubriclens.checks import check_ids, find_check
 from rubriclens.checks._check import options_for
 from rubriclens.checks._docs import doc_of
+from rubriclens.inputs.replies.unfenced import is_python
 from rubriclens.report.reference import reference_page
 from rubriclens.rubric.loading import builtin_rubric, load_rubric
 from rubriclens.source import Source
@@ -36,7 +37,7 @@ def rubric_for(check, folder):
 def is_found(check, example, rubric):
     prompts = list(rubric.prompts.values())
     prompt = next((each for each in prompts if uses(each, check)), prompts[-1])
-    if check.static and not check.run and not check.reads_config:
+    if check.static and not check.run and not check.reads_config and is_python(example):
         options = next((use.options for use in uses(prompt, check)), {})
         module = Module(Source.of("example.py", example), prompt.function)
         return bool(list(check.static(module, **options_for(check.static, options))))

@@ -26,7 +26,7 @@ LOADED_WORDS = [
     "Session",
     "password='hunter2hunter2'",
     "é𝒳",
-]  # noqa: RUF001
+]
 words = st.lists(st.sampled_from(LOADED_WORDS), min_size=1, max_size=4).map(" ".join)
 
 

@@ -22,7 +22,8 @@ class Percent(click.FloatRange):
         super().__init__(min=0)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        number: float = super().convert(value.removesuffix("%") if isinstance(value, str) else value, param, ctx)
+        figure: Any = value.removesuffix("%") if isinstance(value, str) else value
+        number: float = super().convert(figure, param, ctx)
         if not math.isfinite(number):
             self.fail(f"{value} is not a percentage.", param, ctx)
         return number
