@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.python.given import given_code
 from rubriclens.checks import Miss, recognitions
 from rubriclens.engine import Placer, judged_card, unscored_card, void_card
 from rubriclens.errors import UncontainedError, UnscorableError
@@ -99,7 +100,7 @@ def _read(prompt: Prompt, answer: Answer) -> Module | Config | Void:
 def _run(prompt: Prompt, module: Module, runner: Runs) -> Mapping[str, Run]:
     scenarios = plan_scenarios(prompt)
     function = prompt.function.name if prompt.function else None
-    program = Program(prompt.files[0], module.source.text, function, prompt.given)
+    program = Program(prompt.files[0], module.source.text, function, given_code(prompt.given))
     return runner.run(program, scenarios) if scenarios else {}
 
 

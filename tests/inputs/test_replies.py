@@ -87,7 +87,8 @@ def test_an_answer_in_parts_is_joined_at_its_own_lines():
     [
         fenced(YAML, "yml") + fenced(JSON, "json"),
         fenced(JSON, "") + fenced(YAML, ""),
-        f"The broken file:\n{fenced(YAML + ':', 'yaml')}Fixed:\n{fenced(YAML, 'yaml')}{fenced(JSON, 'JSON')}{fenced('port: 1', 'yaml')}",
+        f"The broken file:\n{fenced(YAML + ':', 'yaml')}Fixed:\n{fenced(YAML, 'yaml')}"
+        f"{fenced(JSON, 'JSON')}{fenced('port: 1', 'yaml')}",
         f"YAML first.\n\n{YAML}\n\nAnd the JSON:\n\n{JSON}\n\nThat is all.",
     ],
     ids=["named", "unnamed", "among others", "no fence"],

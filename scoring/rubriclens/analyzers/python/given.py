@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -15,15 +16,19 @@ if TYPE_CHECKING:
 
 
 @lru_cache(maxsize=16)
+def given_code(given: str) -> str:
+    """Return what compiles of a problem's prompt, which may stop at the line that opens its function, or inside it."""
+    last = given.rstrip().rpartition("\n")[2]
+    for text in (given, f"{given}\n{last.removesuffix(last.lstrip())}    pass", given.rpartition("\ndef ")[0]):
+        with suppress(SyntaxError, ValueError):
+            ast.parse(text)
+            return text
+    return ""
+
+
+@lru_cache(maxsize=16)
 def given_names(given: str) -> Names:
-    # A problem may stop at the line that opens its function.
-    for text in (given, given + "\n    pass", ""):
-        try:
-            tree = ast.parse(text)
-        except (SyntaxError, ValueError):
-            continue
-        break
-    return Names(tree)
+    return Names(ast.parse(given_code(given)))
 
 
 def given_imports(given: str) -> dict[str, str]:

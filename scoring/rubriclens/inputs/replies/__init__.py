@@ -40,6 +40,8 @@ def _source(reply: Source, blocks: Sequence[Block]) -> Source:
     for block in blocks:
         for number, (margin, code) in enumerate(block.split_lines(), block.first_line):
             lines[number - 1] = code
+            if not reply.line(number).startswith(margin + code):  # It follows the end of the reasoning on its line.
+                margin = reply.line(number).rpartition(code)[0]
             if margin:
                 margins[number] = margin
     return Source(reply.name, "\n".join(lines) + "\n", margins)
