@@ -1,16 +1,19 @@
+// `npm run lint` starts ESLint in the repository's root, so that it also sees the HTML report's script.
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
+import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["bundled", "dist", "out"] },
+  { ignores: ["**/{bundled,dist,out}/"] },
   js.configs.recommended,
-  typescript.configs.strictTypeChecked,
-  typescript.configs.stylisticTypeChecked,
+  { rules: { eqeqeq: "error" } },
+  { files: ["**/page.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   {
-    languageOptions: { parserOptions: { projectService: true } },
+    files: ["**/*.{ts,mjs}"],
+    extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
-      eqeqeq: "error",
       "no-undef": "off", // The type checker knows the globals, in scripts too.
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
       "@typescript-eslint/no-floating-promises": [

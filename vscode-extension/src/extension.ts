@@ -40,9 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
     command("scoreSubmission", (submission: Submission) => submissions.score(true, submission)),
     command("scoreSubmissions", () => submissions.score(true)),
     command("refreshSubmissions", () => submissions.score(false)),
-    command("openAnswer", (uri: vscode.Uri) =>
-      panel.openBeside(uri),
-    ),
+    command("openAnswer", (uri: vscode.Uri) => panel.openBeside(uri)),
     command("restart", () => server.restart()),
     command("showLog", () => log.show()),
     wakeOnAnswers(server, log),

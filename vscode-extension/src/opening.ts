@@ -12,6 +12,11 @@ export async function openFile(uri: vscode.Uri, options: vscode.TextDocumentShow
 export function cursorAt(uri: vscode.Uri, line: number, column: number): vscode.Range {
   const document = vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
   const text = document?.getText(new vscode.Range(line - 1, 0, line, 0));
-  const character = text === undefined ? column - 1 : Array.from(text).slice(0, column - 1).join("").length;
+  const character =
+    text === undefined
+      ? column - 1
+      : Array.from(text)
+          .slice(0, column - 1)
+          .join("").length;
   return new vscode.Range(line - 1, character, line - 1, character);
 }
