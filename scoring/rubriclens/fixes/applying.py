@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from textwrap import indent
 
@@ -48,3 +48,11 @@ def apply_edits(raw_text: str, edits: Iterable[Edit]) -> str:
         parts += [raw_text[done : offset(*edit.span.start)], edit.text.replace("\n", newline)]
         done = offset(*edit.span.end)
     return "".join([*parts, raw_text[done:]])
+
+
+def edited(documents: Mapping[str, str], edits: Sequence[Edit]) -> dict[str, str]:
+    """Return an answer's files after some edits. An edit of a file that is absent creates it."""
+    result = dict(documents)
+    for name in dict.fromkeys(edit.file for edit in edits):
+        result[name] = apply_edits(result.get(name, ""), (edit for edit in edits if edit.file == name))
+    return result

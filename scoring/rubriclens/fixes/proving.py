@@ -10,7 +10,7 @@ from fractions import Fraction
 from rubriclens.checks import Fix, Miss
 from rubriclens.engine import Placer
 from rubriclens.errors import UnscorableError
-from rubriclens.fixes.applying import apply_edits, in_file, ordered
+from rubriclens.fixes.applying import edited, in_file, ordered
 from rubriclens.inputs.answers import answer_from
 from rubriclens.model import ZERO, Edit, Finding, Span, Tier
 from rubriclens.report.wording import short_figure
@@ -102,7 +102,7 @@ class _Draft:
     def prove(self, finding: Finding, miss: Miss, fix: Fix) -> tuple[Offer, _Draft] | None:
         try:
             edits = tuple(ordered(self._in_files(fix.edits())))
-            after = _Draft(self._placer.prompt, self._edited(edits)) if edits else None
+            after = _Draft(self._placer.prompt, edited(self.documents, edits)) if edits else None
         except Exception as error:
             _log.debug("The fix '%s' was declined: %r", fix.title, error, exc_info=True)
             return None
@@ -129,12 +129,6 @@ class _Draft:
         if answer.shown_as and any(edit.file not in answer.files for edit in named):
             return []  # A file made beside a reply would hide the reply.
         return [in_file(answer.files[edit.file], edit) if edit.file in answer.files else edit for edit in named]
-
-    def _edited(self, edits: tuple[Edit, ...]) -> dict[str, str]:
-        documents = dict(self.documents)
-        for name in dict.fromkeys(edit.file for edit in edits):
-            documents[name] = apply_edits(documents.get(name, ""), (edit for edit in edits if edit.file == name))
-        return documents
 
     def _is_improved_by(self, after: _Draft, check: str) -> bool:
         pairs = zip(self.card.categories, after.card.categories, strict=True)

@@ -1,0 +1,161 @@
+"""Measures what the quick fixes win back, and whether any does harm. Answers run only in the contained runner.
+
+python benchmarks/fixes.py [CASES] [--outputs FOLDER]
+
+CASES holds `prompt_N/NAME/` folders. FOLDER holds `HumanEval.jsonl.gz` and JSON Lines files of answers to it.
+"""
+
+from __future__ import annotations
+
+import gzip
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+import click
+
+from rubriclens.execution.model import Run, Runs
+from rubriclens.execution.runner import Runner
+from rubriclens.fixes.applying import edited
+from rubriclens.fixes.proving import fix_all, offer_fixes
+from rubriclens.inputs.answers import documents_in
+from rubriclens.inputs.samples import parse_sample
+from rubriclens.model import ZERO, ScoreCard
+from rubriclens.rubric.loading import builtin_rubric, load_rubric
+from rubriclens.rubric.model import Prompt
+from rubriclens.scorer import score_documents
+
+Documents = Mapping[str, str]
+Answers = Iterator[tuple[str, Prompt, Documents]]
+
+_CASES = Path(__file__).parent.parent / "tests" / "cases"
+_PROBLEMS = "HumanEval.jsonl.gz"
+# These differ between two runs of one text, or with any edit: times, and the source lines that a traceback quotes.
+_INCIDENTAL = re.compile(r"\d\d:\d\d:\d\d(?:[.,]\d+)?|File \"[^\"]*\", line \d+.*?(?=\\n\S)")
+
+
+@dataclass
+class Tally:
+    answers: int = 0
+    safe_fixes: int = 0
+    all_fixes: int = 0
+    faults: list[str] = field(default_factory=list)
+    lowered: list[str] = field(default_factory=list)
+    """Unsafe fixes that cost execution points."""
+    lost: Counter[str] = field(default_factory=Counter)
+    """Outside syntax and execution, by the answers that earn execution points: `before`, after `safe`, after `all`."""
+
+    def won_back(self, stage: str) -> float:
+        return float(1 - Fraction(self.lost[stage]) / (self.lost["before"] or 1))
+
+
+def measure(answers: Answers, runner: Runs) -> Tally:
+    tally = Tally()
+    for name, prompt, documents in answers:
+        tally.answers += 1
+        _measure_one(tally, name, prompt, documents, runner)
+    return tally
+
+
+def _measure_one(tally: Tally, name: str, prompt: Prompt, documents: Documents, runner: Runs) -> None:
+    cards: dict[tuple[tuple[str, str], ...], ScoreCard] = {}
+
+    def card(version: Documents) -> ScoreCard:
+        if (key := tuple(sorted(version.items()))) not in cards:
+            cards[key] = score_documents(prompt, version, runner)
+        return cards[key]
+
+    before = card(documents)
+    if before.unscored:
+        return
+    offers = offer_fixes(prompt, documents)
+    trials = [(offer.title, offer.safe, edited(documents, offer.edits)) for offer in offers]
+    stages = {"before": documents}
+    for stage, unsafe in (("safe", False), ("all", True)):
+        fixed = fix_all(prompt, documents, unsafe=unsafe) if offers else None
+        stages[stage] = fixed.documents if fixed else documents
+        if fixed and fixed.offers:
+            tally.all_fixes += len(fixed.offers) * unsafe
+            tally.safe_fixes += len(fixed.offers) * (not unsafe)
+            trials.append((f"{stage} fixes together", not unsafe, fixed.documents))
+            if fix_all(prompt, fixed.documents, unsafe=unsafe).offers:
+                tally.faults.append(f"{name}: fixing twice ({stage}) changes it again")
+    for title, safe, version in trials:
+        after = card(version)
+        if after.unscored or (safe and _earned(after, "syntax") < _earned(before, "syntax")):
+            tally.faults.append(f"{name}: {title}: breaks the syntax")
+        elif safe and before.runs and _observed(after) != _observed(before):
+            tally.faults.append(f"{name}: {title}: changes what a run observes")
+        elif _earned(after, "execution") < _earned(before, "execution"):
+            (tally.faults if safe else tally.lowered).append(f"{name}: {title}: lowers the execution points")
+    if _earned(before, "execution"):
+        tally.lost.update({stage: _lost(card(version)) for stage, version in stages.items()})
+
+
+def _earned(card: ScoreCard, category: str) -> Fraction:
+    return sum((each.earned for each in card.categories if each.name == category), ZERO)
+
+
+def _lost(card: ScoreCard) -> Fraction:
+    return sum((each.max - each.earned for each in card.categories if each.name not in ("syntax", "execution")), ZERO)
+
+
+def _observed(card: ScoreCard) -> dict[str, str]:
+    return {name: _INCIDENTAL.sub("", repr(_without_places(run))) for name, run in card.runs.items()}
+
+
+def _without_places(run: Run) -> Run:
+    return replace(
+        run,
+        line=None,
+        utterances=tuple(replace(each, line=None) for each in run.utterances),
+        requests=tuple(replace(each, line=None) for each in run.requests),
+        acts=tuple(replace(each, line=None) for each in run.acts),
+    )
+
+
+def cases(folder: Path) -> Answers:
+    for case in sorted(each for each in folder.glob("prompt_*/*") if each.is_dir()):
+        prompt = builtin_rubric().prompt(case.parent.name)
+        yield f"{case.parent.name}/{case.name}", prompt, documents_in(prompt, case)
+
+
+def outputs(folder: Path) -> Answers:
+    """Yield each distinct answer once."""
+    rubric, seen = load_rubric(folder / _PROBLEMS), set()
+    for path in sorted(each for each in folder.glob("*.jsonl*") if each.name != _PROBLEMS):
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        for number, line in enumerate(data.splitlines(), 1):
+            sample = parse_sample(line.decode(), number, rubric)
+            if (key := (sample.prompt.id, *sample.documents.values())) not in seen:
+                seen.add(key)
+                yield f"{path.name}:{number}", sample.prompt, sample.documents
+
+
+def _report(title: str, tally: Tally) -> None:
+    click.echo(f"{title}: {tally.answers} answers; {tally.safe_fixes} safe fixes, {tally.all_fixes} with --unsafe")
+    click.echo(f"  faults: {len(tally.faults)}; unsafe fixes that lower the execution points: {len(tally.lowered)}")
+    for line in (*tally.faults, *tally.lowered):
+        click.echo(f"    {line}")
+    won = f"{tally.won_back('safe'):.1%} by safe fixes, {tally.won_back('all'):.1%} by all"
+    click.echo(f"  of {float(tally.lost['before']):.2f} points lost outside syntax and execution, won back: {won}")
+
+
+@click.command(help=__doc__)
+@click.argument("folder", metavar="[CASES]", default=_CASES, type=click.Path(True, file_okay=False, path_type=Path))
+@click.option("--outputs", "real", metavar="FOLDER", type=click.Path(True, file_okay=False, path_type=Path))
+def main(folder: Path, real: Path | None) -> None:
+    with Runner() as runner:
+        tally = measure(cases(folder), runner)
+        _report("Cases", tally)
+        failed = bool(tally.faults or tally.lowered) or 3 * tally.won_back("all") < 1
+        if real:
+            _report("Outputs", tally := measure(outputs(real), runner))
+    raise SystemExit(failed or bool(tally.faults))
+
+
+if __name__ == "__main__":
+    main()
