@@ -53,7 +53,7 @@ def identity(module: Module, node: ast.expr) -> Hashable:
         case ast.Name():
             bindings = reaching(module, node)
             earlier = [each for each in bindings if module.order(each.node) < module.order(node)]
-            return (earlier or bindings or [node.id])[-1]
+            return (earlier or bindings)[-1] if bindings else node.id
         case ast.Constant():
             return repr(node.value)
         case ast.Attribute():

@@ -63,12 +63,8 @@ def duplicate_code(module: Module, *, min_lines: int = 3) -> Iterator[Miss]:
 
 
 def _demo_rows(module: Module) -> set[int]:
-    roots = [
-        statement
-        for block in (module.tree, *module.main_guards)
-        for statement in block.body
-        if module.is_demo(statement)
-    ]
+    blocks = (module.tree.body, *(guard.body for guard in module.main_guards))
+    roots = [statement for block in blocks for statement in block if module.is_demo(statement)]
     return {row for root in roots for row in range(_first_row(root), module.span(root).end_line + 1)}
 
 
