@@ -49,6 +49,8 @@ _FILE_METHODS = frozenset({
     "exists", "is_file", "is_dir", "stat", "touch", "mkdir", "unlink", "rmdir", "rename", "iterdir", "glob", "rglob",
     "chmod", "symlink_to",
 })  # fmt: skip
+_LIBRARY_OPENERS = ("fileinput.input", "fileinput.FileInput", "argparse.FileType", "tempfile.NamedTemporaryFile")
+_STREAM_READERS = ("json.load", "yaml.", "csv.", "tomllib.load")
 _MODE = re.compile(r"[rwxabt+]{1,3}")
 _PATH_NAME = re.compile(r"path|file$", re.IGNORECASE)
 
@@ -59,6 +61,8 @@ class Opening:
     path: ast.expr | None
     gives_handle: bool
     """The result is a file object, which has to be closed."""
+    is_direct: bool = True
+    """False for a call through a variable that may hold `open`, or a `partial` of it."""
 
 
 def openings(module: Module) -> list[Opening]:
@@ -69,11 +73,22 @@ def openings(module: Module) -> list[Opening]:
 def only_reads(module: Module, opening: Opening) -> bool:
     """Tell whether a file is certainly opened for reading alone."""
     call = opening.call
+    if not opening.is_direct:
+        return False
     if not opening.gives_handle:
         return last_name(call.func).startswith("read_")
     mode = argument(call, 1 if module.called(call) else 0, "mode")
     spread = any(isinstance(each, ast.Starred) for each in call.args) or not all(each.arg for each in call.keywords)
     return not spread and (mode is None or module.constant(mode) in ("r", "rt", "rb"))
+
+
+def delegates_opening(module: Module) -> bool:
+    """Tell whether other code opens a file for the answer, as in `to_thread(path.read_text)` or `fileinput.input()`."""
+    named: list[ast.expr] = [*module.answer_nodes(ast.Attribute), *module.answer_nodes(ast.Name)]
+    handed_on = (each for each in named if isinstance(call := module.parent(each), ast.Call) and each is not call.func)
+    return bool(module.calls_to(*_LIBRARY_OPENERS)) or any(
+        last_name(each) in _WHOLE_FILE or module.resolve(each) in _OPENERS for each in handed_on
+    )
 
 
 def file_operations(module: Module) -> list[ast.Call]:
@@ -95,6 +110,8 @@ def _opening(module: Module, call: ast.Call) -> Opening | None:
     if keyword := _OPENERS.get(called) or _SELF_CLOSING.get(called):
         return Opening(call, argument(call, 0, keyword), called in _OPENERS)
     method = call.func
+    if isinstance(method, ast.Name) and not called and not module.definition(method):
+        return _indirect_opening(module, call)
     if not isinstance(method, ast.Attribute) or method.attr not in ("open", *_WHOLE_FILE):
         return None
     if module.callee(call) or (method.attr == "open" and (called or not _opens_a_path(module, call, method.value))):
@@ -102,12 +119,24 @@ def _opening(module: Module, call: ast.Call) -> Opening | None:
     return Opening(call, method.value, method.attr == "open")
 
 
+def _indirect_opening(module: Module, call: ast.Call) -> Opening | None:
+    for function in trace(module, call.func).values:
+        given = call.args
+        if isinstance(function, ast.Call) and module.called(function) == "functools.partial" and function.args:
+            function, *given = *function.args, *given
+        if module.resolve(function) in _OPENERS:
+            return Opening(call, next(iter(given), None), gives_handle=True, is_direct=False)
+    return None
+
+
 def _opens_a_path(module: Module, call: ast.Call, receiver: ast.expr) -> bool:
     if is_path(module, receiver) or argument(call, None, "encoding"):
         return True
     if mode := argument(call, 0, "mode"):
         return bool(_MODE.fullmatch(text)) if isinstance(text := module.constant(mode), str) else False
-    return bool(_PATH_NAME.search(last_name(receiver)))
+    user = module.parent(call) or call
+    is_read = last_name(user).startswith("read") or (module.called(user) or "").startswith(_STREAM_READERS)
+    return is_read or isinstance(user, ast.withitem) or bool(_PATH_NAME.search(last_name(receiver)))
 
 
 def last_name(node: ast.AST) -> str:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from rubriclens.analyzers.dataflow.identity import VIEWS
 from rubriclens.analyzers.files import last_name
-from rubriclens.analyzers.origins import trace
+from rubriclens.analyzers.loops import paired_iterable
+from rubriclens.analyzers.origins import reaching, trace
 from rubriclens.analyzers.python import FUNCTIONS, Binding, Module
 
 _MUTATORS = frozenset({
@@ -70,7 +72,8 @@ def _global_behind(module: Module, changed: ast.expr, containers: dict[str, Bind
         for name in (each for each in found.passed if isinstance(each, ast.Name) and each.id in containers):
             if module.variable(name) == (module.top, name.id) and _in_function(module, name):
                 return name.id
-        queue += [whole for each in found.passed if (whole := _whole_of(each)) and whole not in queue]
+        wholes = (_whole_of(each) or _looped_table(module, each) for each in found.passed)
+        queue += [whole for whole in wholes if whole and whole not in queue]
     return None
 
 
@@ -82,6 +85,19 @@ def _whole_of(node: ast.expr) -> ast.expr | None:
             return node.value
         case ast.Call(func=ast.Attribute(attr="get" | "setdefault", value=mapping)):
             return mapping
+    return None
+
+
+def _looped_table(module: Module, node: ast.expr) -> ast.expr | None:
+    """Return `TABLE` for the `row` of `for row in TABLE.values()`, if its rows are written-out containers."""
+    for binding in reaching(module, node) if isinstance(node, ast.Name) else ():
+        table = paired_iterable(module, binding.node) if binding.kind == "for" else None
+        if table is None and binding.kind == "for" and (pair := module.parent(binding.node)):
+            table = paired_iterable(module, pair)
+        if isinstance(table, ast.Call) and isinstance(table.func, ast.Attribute) and table.func.attr in VIEWS:
+            table = table.func.value
+        if table and any(isinstance(each, _DISPLAYS) for each in ast.iter_child_nodes(module.value(table))):
+            return table
     return None
 
 

@@ -77,6 +77,14 @@ HANDLERS = []
 def handler(function):
     HANDLERS.append(function)
     return function
+# 1: through a loop over its rows
+BUCKETS = {"young": [], "old": []}
+def reset():
+    for name, bucket in BUCKETS.items(): bucket.clear()
+# 0: a loop over objects with a method of a mutator's name
+STEPS = [first_step, second_step]
+def run(user):
+    for step in STEPS: step.update(user)
 """)
 def test_no_global_vars(code, expected):
     assert count("no_global_vars", code) == expected
@@ -167,6 +175,27 @@ Path("a").write_text("b"); webbrowser.open("a"); connection.open()
 # 1: an alias
 from io import open as open_file
 open_file("a").read()
+# 0: a method that is handed on
+import asyncio
+async def read(path): return await asyncio.to_thread(path.read_text)
+# 0: a library opens the file
+import fileinput
+with fileinput.input("a") as lines: print(*lines)
+# 0: a value of unknown type, opened in a with
+def read(location):
+    with location.open() as stream: return stream.read()
+# 1: a value of unknown type, opened for a parser
+Path("a").read_text()
+def read(location): return json.load(location.open())
+# 0: a partial of open
+reader = functools.partial(open, encoding="utf-8")
+with reader("a") as stream: pass
+# 1: one of two openers
+import gzip
+Path("a").read_text()
+def read(name):
+    opener = gzip.open if name.endswith(".gz") else open
+    return opener(name).read()
 """)
 def test_context_managers(code, expected):
     assert count("context_managers", code) == expected

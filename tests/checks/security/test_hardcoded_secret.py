@@ -83,6 +83,15 @@ API_KEY_STAGING = "9f8e7d6c5b4a"
 db_password = "super_secret_password"
 # 1: set in the environment
 os.environ["API_TOKEN"] = "orchid-lamp-1"
+# 4: values that are close to a placeholder or a sentence
+DATABASE = {"password": "changeme123"}
+ADMIN_PASSWORD = "p@ss{w0rd}!x"
+PASSPHRASE = "Correct Horse Battery Staple"
+CLIENT = "sk-proj-abcdefghijklmnop"
+# 0: labels, by the start of the name or by the shape of a header
+ENV_TOKEN = "CRMTOKEN"
+API_KEY = "Ocp-Apim-Subscription-Key"
+PASSWORD = "changeme"
 ''')
 def test_hardcoded_secret(code, expected):
     assert count("hardcoded_secret", code) == expected

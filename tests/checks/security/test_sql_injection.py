@@ -94,6 +94,16 @@ def move(db, key):
     db.execute(sql)
 # 0: a choice between constants
 def find(db, newest): return db.execute("SELECT * FROM users ORDER BY id " + ("DESC" if newest else "ASC"))
+# 1: clauses that are joined
+def find(db, name, age):
+    parts = ["SELECT id FROM users", f"WHERE name = '{name}'"]
+    parts.append(f"AND age > {age}")
+    db.execute(" ".join(parts))
+# 0: joined clauses with bound parameters
+def find(db, name):
+    parts = ["SELECT id FROM users"]
+    parts.append("WHERE name = ?")
+    db.execute(" ".join(parts), (f"%{name}%",))
 ''')
 def test_sql_injection(code, expected):
     assert count("sql_injection", code) == expected

@@ -26,6 +26,13 @@ def annotated_item_kind(module: Module, annotation: ast.expr | None) -> str | No
     return None
 
 
+def annotated_class(module: Module, annotation: ast.expr | None) -> ast.ClassDef | None:
+    """Return the class of this module that an annotation names."""
+    core = _core(module, annotation)
+    bindings = module.top.bindings.get(core.id, []) if isinstance(core, ast.Name) else []
+    return bindings[0].node if len(bindings) == 1 and isinstance(bindings[0].node, ast.ClassDef) else None
+
+
 def _core(module: Module, annotation: ast.expr | None) -> ast.expr | None:
     """Strip quotes, aliases, and whatever only adds None or a remark."""
     for _ in range(_MAX_HOPS):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
 from collections.abc import Iterable
 
 from rubriclens.analyzers.dataflow.annotations import annotated_item_kind, annotated_kind
+from rubriclens.analyzers.dataflow.fields import entry_values, instance_class, stores_of
 from rubriclens.analyzers.dataflow.order import body_of, reaching, source_of
 from rubriclens.analyzers.python import Binding, Function, Module
 
@@ -152,7 +152,7 @@ def _subscript_kind(module: Module, node: ast.Subscript) -> Kind:
     whole = _kind(module, node.value)
     if isinstance(node.slice, ast.Slice):
         return whole if whole in (*SEQUENCES, _PENDING) else None
-    return item_kind(module, node.value) if whole in ("str", "list") else None
+    return item_kind(module, node.value) if whole in ("str", "list") else _entry_kind(module, node)
 
 
 def _call_kind(module: Module, call: ast.Call) -> Kind:
@@ -190,32 +190,32 @@ def is_generator(module: Module, function: ast.AST) -> bool:
 
 
 def _attribute_kind(module: Module, node: ast.Attribute) -> Kind:
-    if (owner := module.class_of(node.value)) is None:
+    if (owner := instance_class(module, node.value)) is None:
         return None
     if method := module.method(owner, node.attr):
         return _returned_kind(module, method) if method.decorator_list else None
-    in_class = [each.node for each in module.scopes[owner].bindings.get(node.attr, [])]
-    stores = [module.parent(each) for each in (*in_class, *attribute_stores(module, owner, node.attr))]
+    return _field_kind(module, owner, node.attr)
+
+
+def _field_kind(module: Module, owner: ast.ClassDef, name: str) -> Kind:
+    stores = stores_of(module, owner, name)
     declared = (annotated_kind(module, each.annotation) for each in stores if isinstance(each, ast.AnnAssign))
     assigned = (
         _kind(module, each.value) if isinstance(each, ast.Assign | ast.AnnAssign) and each.value else None
         for each in stores
-        if not isinstance(each, ast.AugAssign)
     )
     return next(filter(None, declared), None) or _agreed(assigned)
 
 
-def attribute_stores(module: Module, owner: ast.ClassDef, attribute: str) -> list[ast.Attribute]:
-    """Return every place that sets an attribute of a class of this module, or of its instances."""
-    return module.fact(_attribute_stores).get((owner, attribute), [])
-
-
-def _attribute_stores(module: Module) -> dict[tuple[ast.ClassDef | None, str], list[ast.Attribute]]:
-    stores = defaultdict(list)
-    for node in module.nodes(ast.Attribute):
-        if isinstance(node.ctx, ast.Store):
-            stores[module.class_of(node.value), node.attr].append(node)
-    return stores
+def _entry_kind(module: Module, node: ast.Subscript) -> Kind:
+    owner, key = instance_class(module, node.value), module.constant(node.slice)
+    if (
+        owner
+        and isinstance(key, str)
+        and any((module.resolve(each) or "").endswith(".TypedDict") for each in owner.bases)
+    ):
+        return _field_kind(module, owner, key)
+    return _agreed(_kind(module, each) for each in entry_values(module, node))
 
 
 def item_kind(module: Module, iterable: ast.expr) -> Kind:

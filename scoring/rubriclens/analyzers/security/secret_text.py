@@ -9,7 +9,8 @@ from itertools import pairwise
 
 _KEY_SHAPE = re.compile(
     r"""(?<![\w-])(?:
-        sk-(?:(?=[\w-]*\d)[\w-]{8,}|[\w-]*[A-Za-z]{20,}) | [sr]k_(?:live|test)_\w{8,}
+        sk-(?:(?:(?=[\w-]*\d)|(?:proj|live|test|ant)-)[\w-]{8,}|[\w-]*[A-Za-z]{16,})
+      | [sr]k_(?:live|test)_\w{8,}
       | gh[pousr]_[A-Za-z0-9]{8,} | github_pat_\w{20,} | glpat-[\w-]{16,} | AKIA[0-9A-Z]{12,}
       | xox[abprs]-[\w-]{10,} | AIza[\w-]{30,} | eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}
     ) | -----BEGIN\ [A-Z ]*PRIVATE\ KEY-----\s+[\w+/]{16,}""",
@@ -17,14 +18,14 @@ _KEY_SHAPE = re.compile(
 )
 _BEARER = re.compile(r"\bbearer +([\w.~+/=-]+)", re.IGNORECASE)
 _BLANKED = re.compile(r"x{5,}|\.\.\.|…|\*{3,}|(?<![a-z])your|^(.)\1*$", re.IGNORECASE)
-_TEMPLATE = re.compile(r"<[^<>]+>|\{[\w ]*\}|^\[.*\]$|%s\b|%\(\w+\)s|^\$[A-Z_]+$|^%\w+%$")
+_TEMPLATE = re.compile(r"<[^<>]+>|\{(?:[A-Za-z_ ]*\d?)\}|^\[.*\]$|%s\b|%\(\w+\)s|^\$[A-Z_]+$|^%\w+%$")
 _PLACEHOLDER_WORDS = frozenset({
-    "placeholder", "example", "dummy", "fake", "sample", "redacted", "masked", "hidden", "todo", "here", "changeme",
+    "placeholder", "example", "dummy", "fake", "sample", "redacted", "masked", "hidden", "todo", "here",
     "replaceme", "replace", "insert", "unset",
 })  # fmt: skip
 _LOCATION = re.compile(r"://|^(?:\.{0,2}|~)/[\w./-]*$|\.(?:json|ya?ml|txt|pem|key|env|ini|cfg|toml)$")
 _ENVIRONMENT_NAME = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z]+\d?)+")
-_HEADER_NAME = re.compile(r"[Xx](?:-[A-Za-z]+)+")
+_HEADER_NAME = re.compile(r"[Xx](?:-[A-Za-z]+)+|(?:[A-Z][A-Za-z]+-){2,}(?:Key|Token)")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 _PASSWORDS = frozenset({"password", "passwd", "pwd", "passphrase", "dbpassword", "dbpass"})
@@ -47,6 +48,8 @@ _ABOUT = frozenset({
 _NOT_A_VALUE = frozenset({
     "invalid", "missing", "expired", "bad", "no", "empty", "error", "err", "msg", "masked", "redacted", "placeholder",
 })  # fmt: skip
+# At the start of a name these often say what kind of label it is, as in `ENV_TOKEN`.
+_LABELLING = frozenset({"env", "header", "field", "param", "column", "label", "prompt"})
 _KEY_NAME_WORDS = _SECRETS | _PLURALS | _KINDS_OF_KEY | _KINDS_OF_PASS | _NOT_A_VALUE | _ABOUT | {
     "key", "keys", "refresh", "bearer", "authorization", "authentication", "session", "csrf", "oauth", "credentials",
 }  # fmt: skip
@@ -70,6 +73,8 @@ def role_of(name: str) -> Role | None:
     places = [index for index, pair in enumerate(pairwise(["", *parts])) if _names_secret(*pair)]
     if not places or _ABOUT & set(parts[places[-1] :]) or _NOT_A_VALUE & set(parts):
         return None
+    if parts[0] in _LABELLING:
+        return Role.RELATED
     is_plain = places[-1] == len(parts) - 1 and parts[-1] not in {*_PLURALS, "keys", "authorization"}
     return Role.SECRET if is_plain or parts[places[-1] + 1 :] in (["value"], ["default"]) else Role.RELATED
 
@@ -102,7 +107,7 @@ def is_secret_value(name: str, role: Role, text: str) -> bool:
     if role is Role.RELATED:
         return _looks_random(text)
     if len(text.split()) > 1 or text != text.strip():
-        is_sentence = text.split()[0].istitle() if text.split() else True
+        is_sentence = not text.split() or (text.split()[0].istitle() and "passphrase" not in words(name))
         return not (is_sentence or _MENTIONS.search(text) or text[-1] in ".:?! " or "token" in words(name))
     return True
 
@@ -121,6 +126,6 @@ def _stands_for_secret(text: str) -> bool:
         or _ENVIRONMENT_NAME.fullmatch(text)
         or _HEADER_NAME.fullmatch(text)
         or _PLACEHOLDER_WORDS & set(parts)
-        or parts in (["change", "me"], ["not", "set"])
+        or parts in (["changeme"], ["change", "me"], ["not", "set"])
         or _KEY_NAME_WORDS.issuperset(parts)
     )

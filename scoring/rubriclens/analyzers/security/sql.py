@@ -59,7 +59,11 @@ def built_sql(module: Module) -> list[BuiltSql]:
         if isinstance(node, ast.expr | ast.AugAssign) and _builds_text(node) and not _is_part(module, node):
             pieces = reader.pieces(node)
             values = [each for each in pieces if not isinstance(each, str)]
-            if values and not any(each in found for each in values) and reader.is_sql(node, pieces):
+            if not values or any(each in found for each in values):
+                continue
+            if joining := reader.clauses.get(node):
+                found.setdefault(joining, BuiltSql(node, values[0]))
+            elif reader.is_sql(node, pieces):
                 found[values[0]] = BuiltSql(node, values[0])
     return list(found.values())
 
@@ -81,6 +85,10 @@ class SqlReader:
         self._pieces: dict[ast.AST, list[Piece]] = {}
         queries = (call.args[0] for call in module.nodes(ast.Call) if call.args and last_name(call.func) in EXECUTORS)
         self._executed = {each for query in queries for each in trace(module, query).passed}
+        self.clauses: dict[ast.AST, ast.expr] = {
+            part: each for each in self._executed for part in _joined(module, each)
+        }
+        """By each part of an executed `" ".join(parts)`, that call."""
 
     def is_sql(self, node: ast.AST, pieces: list[Piece]) -> bool:
         text = "".join(each if isinstance(each, str) else _HOLE for each in pieces)[:_MAX_TEXT]
@@ -187,11 +195,21 @@ class SqlReader:
 
     def _may_grow(self, items: ast.expr) -> bool:
         """Tell whether anything but fixed text is added to a list."""
-        variable = self._module.variable(items) if isinstance(items, ast.Name) else None
-        methods = (self._module.parent(each) for each in self._module.occurrences(*variable)) if variable else ()
-        calls = (self._module.parent(each) for each in methods if isinstance(each, ast.Attribute))
-        added = (value for call in calls if isinstance(call, ast.Call) for value in call.args)
-        return not all(_all_text(self.pieces(each)) for each in added)
+        return not all(_all_text(self.pieces(each)) for each in _added_to(self._module, items))
+
+
+def _added_to(module: Module, items: ast.expr) -> list[ast.expr]:
+    variable = module.variable(items) if isinstance(items, ast.Name) else None
+    methods = (module.parent(each) for each in module.occurrences(*variable)) if variable else ()
+    calls = (module.parent(each) for each in methods if isinstance(each, ast.Attribute))
+    return [value for call in calls if isinstance(call, ast.Call) for value in call.args]
+
+
+def _joined(module: Module, node: ast.expr) -> list[ast.expr]:
+    match node:
+        case ast.Call(func=ast.Attribute(attr="join"), args=[items]):
+            return [*getattr(module.value(items), "elts", ()), *_added_to(module, items)]
+    return []
 
 
 def _all_text(pieces: list[Piece]) -> bool:

@@ -1,7 +1,7 @@
 import ast
 from collections.abc import Iterator
 
-from rubriclens.analyzers.files import last_name, openings
+from rubriclens.analyzers.files import delegates_opening, last_name, openings
 from rubriclens.analyzers.origins import trace
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
@@ -35,7 +35,7 @@ def context_managers(module: Module) -> Iterator[Miss]:
         read lazily is left alone.
     """
     opened = module.fact(openings)
-    if not opened:
+    if not opened and not delegates_opening(module):
         yield Miss(module.entry_span, "No file is read or written.", _HINT.format(opening="open(path)"))
     managed = _managed(module) if opened else set()
     for opening in (each for each in opened if each.gives_handle and each.call not in managed):
