@@ -9,7 +9,7 @@ from rubriclens.execution import limits, problems
 from rubriclens.execution.limits import Limit
 from rubriclens.execution.lines import last_line, spinning_line, statement_at
 from rubriclens.execution.messages import GarbledError, Message
-from rubriclens.execution.model import AuthorTest, Ending, Program, Raised, Run
+from rubriclens.execution.model import AuthorTest, Ending, LastCall, Program, Raised, Run
 from rubriclens.execution.record import Record
 from rubriclens.execution.sandbox.folders import STDERR, STDOUT
 from rubriclens.execution.scratch import Folder
@@ -96,7 +96,13 @@ def _raised(report: Message, test: AuthorTest | None) -> Raised:
         chain=report.texts("chain"),
         missing_module=report.text("missing_module") if report.has("missing_module") else None,
         test_line=statement_at(test.code, test_line) if test and test_line else None,
+        last_call=_last_call(report.part("last_call")) if report.has("last_call") else None,
     )
+
+
+def _last_call(report: Message) -> LastCall:
+    args = report.value("args")
+    return LastCall(args if isinstance(args, tuple) else None, report.value("result"))
 
 
 def _signal_name(number: int) -> str:

@@ -100,6 +100,13 @@ class Foreign:
 
 
 @dataclass(frozen=True)
+class LastCall:
+    args: tuple[Any, ...] | None
+    """None where the call could have changed them."""
+    result: Any
+
+
+@dataclass(frozen=True)
 class Raised:
     type: str
     bases: tuple[str, ...]
@@ -112,6 +119,8 @@ class Raised:
     missing_module: str | None = None
     test_line: str | None = None
     """The statement of the author's test that was running."""
+    last_call: LastCall | None = None
+    """The test's last call of the function, if that returned."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ from typing import TypedDict
 
 from rubriclens.checks import ALWAYS_FOR_A_RUN, Miss, Trial, check
 from rubriclens.checks.execution._failures import crash
-from rubriclens.checks.execution._values import shortened
+from rubriclens.checks.execution._values import shortened, shown
 from rubriclens.execution.model import AuthorTest, Ending, Mode, Raised, Scenario
 from rubriclens.rubric.model import Prompt
 
@@ -57,7 +57,7 @@ def test(trial: Trial, *, test: FunctionInFile) -> Iterator[Miss]:
     )
     if passed:
         return
-    statement = shortened(" ".join((run.raised.test_line or "").split())) if run.raised else ""
+    statement = shortened(run.raised.test_line or "") if run.raised else ""
     if run.raised and run.line is None:
         yield _failed(trial, title, statement, run.raised)
     else:
@@ -79,5 +79,9 @@ def _failed(trial: Trial, title: str, statement: str, raised: Raised) -> Miss:
     message = (
         f"The test {title} fails" + (f" at `{statement}`" if statement else "") + (f" ({detail})." if detail else ".")
     )
+    if call := raised.last_call:
+        name = trial.prompt.function.name if trial.prompt.function else "function"
+        called = "" if call.args is None else f", `{name}({shortened(', '.join(map(shown, call.args)))})`,"
+        message += f" The last call{called} returned `{shown(call.result)}`."
     hint = f"Change the function so that this passes:\n\n```python\n{statement}\n```"
     return Miss(trial.module.entry_span, message, hint if statement else f"Read the test {title} for what it expects.")

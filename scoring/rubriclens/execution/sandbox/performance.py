@@ -13,6 +13,7 @@ from contextlib import suppress
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
+from .last_call import watched
 from .raising import compile_answer, describe, last_answer_line
 from .values import encode, text_of
 from .witness import Witness
@@ -83,7 +84,7 @@ def _run_function(job: Job, test: CodeType | None, witness: Witness) -> object:
         raise NameError(f"no function is named {job['function']!r}")
     if test is None:
         return _completed(function(*job["args"], **job["kwargs"]))  # type: ignore[misc]
-    _completed(_author_test(job["test"], test, namespace, witness)(_synchronous(function)))
+    _completed(_author_test(job["test"], test, namespace, witness)(watched(_synchronous(function))))
     return None
 
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from types import CodeType, TracebackType
 
+from .last_call import last_call
 from .values import text_of, type_name
 from .witness import Witness
 
@@ -49,6 +50,7 @@ def describe(error: BaseException, witness: Witness, test_file: str | None) -> d
         "chain": [text_of(cause) for cause in causes(error)],
         "missing_module": error.name if isinstance(error, ModuleNotFoundError) else None,
         "test_line": test_lines[-1] if test_lines else None,
+        "last_call": last_call(),
     }
 
 
