@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
 
 import click
 
@@ -14,8 +14,9 @@ from rubriclens.cli.terminal import say
 from rubriclens.errors import RubriclensError
 from rubriclens.inputs.answers import file_names
 from rubriclens.inputs.discovery import NOT_ANSWERS
-from rubriclens.inputs.naming import is_reply_to, role_of
+from rubriclens.inputs.naming import file_stem, is_reply_to, role_of
 from rubriclens.rubric.loading import RUBRIC_FILE, builtin_rubric, load_rubric, nearest_rubric_file
+from rubriclens.rubric.model import Prompt
 from rubriclens.rubric.templates import TASKS, blank_answer, starter_files, task_files, task_path
 
 
@@ -55,7 +56,7 @@ def _new_submission(folder: Path, prompt_id: str | None, rubric_file: Path | Non
     rubric = load_rubric(found) if found else builtin_rubric()
     prompts = [rubric.prompt(prompt_id)] if prompt_id else list(rubric.prompts.values())
     present = file_names(folder) if folder.is_dir() else []
-    files = {f"{TASKS}/{NOT_ANSWERS}": "Rubriclens looks for no answers in a folder that holds this file.\n"}
+    files = dict.fromkeys(_marks(folder, prompts), "Rubriclens looks for no answers in a folder with this file.\n")
     for prompt in prompts:
         # A blank file would be scored in place of a reply, or of an answer whose name is spelt another way.
         answered = any(role_of(prompt, name) or is_reply_to(prompt, name) for name in present)
@@ -64,9 +65,20 @@ def _new_submission(folder: Path, prompt_id: str | None, rubric_file: Path | Non
     kept = f", and left {len(files) - written} that were there already" if written < len(files) else ""
     say(f"Wrote {written} files in {folder}{kept}. Give each task to a model, and save its answer:\n")
     for prompt in prompts:
-        say(f"  {task_path(prompt)} -> {', '.join(prompt.files)}")
+        untold = "" if prompt.task.strip() else "  (the rubric gives this prompt no `task`)"
+        say(f"  {task_path(prompt)} -> {', '.join(prompt.files)}{untold}")
+    reply = f"{file_stem(prompts[0].id)}.md"
+    say(f"\nOr save a whole reply, as {reply}, and delete that prompt's blank files: they would win over it.")
     flags = [*(["--rubric", str(rubric_file)] if rubric_file else []), *(["--prompt", prompt_id] if prompt_id else [])]
-    say(f"\nThen: {shlex.join(['rubriclens', 'score', str(folder), *flags])}")
+    say(f"Then: {shlex.join(['rubriclens', 'score', str(folder), *flags])}")
+
+
+def _marks(folder: Path, prompts: Sequence[Prompt]) -> list[str]:
+    """An input file may have an answer's name, so scoring has to pass the tasks over; but not a user's own folders."""
+    tasks = folder / TASKS
+    if tasks.is_dir() and any(tasks.iterdir()) and not (tasks / NOT_ANSWERS).exists():
+        return [str(PurePosixPath(task_path(prompt)).with_name(NOT_ANSWERS)) for prompt in prompts]
+    return [f"{TASKS}/{NOT_ANSWERS}"]
 
 
 def _write(folder: Path, files: Mapping[str, str]) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 import click
@@ -23,7 +24,7 @@ def command(file: Path | None) -> None:
 
     FILE is a rubric file, or a folder with a rubriclens.yaml. Default: the nearest one, else the built-in rubric.
     """
-    file = _named(file) if file else nearest_rubric_file(Path.cwd())
+    file = _named(file) if file else _nearest()
     inspection = inspect_rubric(file or BUILTIN)
     name = file or f"There is no {RUBRIC_FILE} here or above. The built-in rubric"
     if inspection.rubric:
@@ -34,6 +35,11 @@ def command(file: Path | None) -> None:
     count = len(inspection.problems)
     say(f"{count} mistake{'s' * (count != 1)}.")
     raise click.exceptions.Exit(_FAULTY)
+
+
+def _nearest() -> Path | None:
+    found = nearest_rubric_file(Path.cwd())
+    return Path(os.path.relpath(found)) if found else None
 
 
 def _named(path: Path) -> Path:

@@ -40,7 +40,7 @@ def command(
 ) -> int:
     """Break each reference answer in small ways, and list what the rubric does not catch.
 
-    FILE defaults to the nearest rubriclens.yaml, else the built-in rubric.
+    FILE is a rubric file, or a folder with a rubriclens.yaml. Default: the nearest one, else the built-in rubric.
     """
     rubric = options.rubric_here(file)
     jobs = jobs or min(os.cpu_count() or 1, _MOST_USEFUL_JOBS)

@@ -30,7 +30,6 @@ _WANTED_BY = {
     Feature.FUNCTION: f"function_exists correct_signature calls test graceful_handling {_RECORD_CHECKS}",
     Feature.SCRIPT: f"prints {_SCRIPT_CHECKS}",
     Feature.SCENARIOS: f"{_RECORD_CHECKS} {_SCRIPT_CHECKS}",
-    Feature.HTTP: "",
 }
 _SUFFIXES = {"py": Feature.PYTHON, "yaml": Feature.YAML, "yml": Feature.YAML, "json": Feature.JSON}
 
@@ -38,7 +37,9 @@ _SUFFIXES = {"py": Feature.PYTHON, "yaml": Feature.YAML, "yml": Feature.YAML, "j
 def wanted_by(check_id: str) -> list[Feature]:
     check = find_check(check_id)
     kind = Feature.CONFIG if check and check.reads_config else Feature.PYTHON
-    return [kind, *(feature for feature, checks in _WANTED_BY.items() if check_id in checks.split())]
+    judges_requests = check is not None and "sends_request" in (check.id, *check.needs)
+    special = (feature for feature, checks in _WANTED_BY.items() if check_id in checks.split())
+    return [kind, *special, *([Feature.HTTP] if judges_requests else [])]
 
 
 def kind_of_file(name: str) -> Feature | None:

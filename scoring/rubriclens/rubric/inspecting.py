@@ -8,11 +8,13 @@ from rubriclens.errors import UnscorableError
 from rubriclens.inputs.decoding import require_scorable
 from rubriclens.model import Span
 from rubriclens.rubric.building import build_rubric
-from rubriclens.rubric.entries import Data, mapping
+from rubriclens.rubric.entries import Data, mapping, switched_on
 from rubriclens.rubric.including import UNREAD, Includer
 from rubriclens.rubric.merging import base_for, idle_switches, merged
 from rubriclens.rubric.placing import PlacingParser
 from rubriclens.rubric.problems import Fault, Inspection, Problem
+from rubriclens.rubric.run_review import run_faults
+from rubriclens.rubric.spelling import spelling_faults
 from rubriclens.rubric.validation import faults_in, version_fault
 
 _NOT_A_RUBRIC = "A rubric is a YAML mapping, with `version: 1` and `prompts`. `rubriclens new --starter` writes one."
@@ -35,10 +37,15 @@ def inspect_file(path: Path, text: str | None, builtin: Data) -> Inspection:
     base = base_for(builtin, own)
     data = merged(base, own)
     faults = [*includer.faults, *idle_switches(base, own), *faults_in(data, own)]
+    placed = {fault.path for fault in faults}
+    faults += [fault for fault in spelling_faults(own, data, parser.written) if fault.path not in placed]
+    rubric = None if faults or parser.problems else build_rubric(data, path)
+    if rubric:
+        faults = [fault for name in switched_on(own.get("prompts")) for fault in run_faults(rubric.prompts[name])]
     problems = tuple(sorted({*parser.problems, *map(parser.problem, faults)}))
     with_reference = (name for name, prompt in mapping(own.get("prompts")).items() if "reference" in mapping(prompt))
     return Inspection(
-        rubric=None if problems else build_rubric(data, path),
+        rubric=None if problems else rubric,
         problems=problems,
         files=tuple(dict.fromkeys(includer.files)),
         references={name: parser.place(("prompts", name, "reference"), at_key=True) for name in with_reference},

@@ -42,7 +42,10 @@ def builtin_rubric() -> Rubric:
 
 
 def load_rubric(path: Path, text: str | None = None) -> Rubric:
-    """Load a rubric or a problems file. `text` stands in for a rubric's content. Raises `RubriclensError`."""
+    """Load a rubric, a folder's rubric or a problems file. `text` stands in for a rubric's content.
+
+    Raises `RubriclensError`.
+    """
     if is_samples(path.name):
         from rubriclens.inputs.problems import load_problems
 
@@ -55,6 +58,8 @@ def load_rubric(path: Path, text: str | None = None) -> Rubric:
 
 def inspect_rubric(path: Path, text: str | None = None) -> Inspection:
     """As `load_rubric`, but every mistake comes back as data, with its place."""
+    if text is None and path.name != RUBRIC_FILE and os.path.isdir(path):  # noqa: PTH112 - it never raises
+        path /= RUBRIC_FILE
     if not is_samples(path.name):
         from rubriclens.rubric.inspecting import inspect_file
 

@@ -22,6 +22,7 @@ class PlacingParser:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self._trees: dict[KeyPath, tuple[Path, Node]] = {}
+        self._sources: dict[Path, Source] = {}
 
     def may_read(self, file: Path, home: Path) -> bool:
         """A rubric may come with a stranger's project, so it reaches nothing outside its folder, even by a link."""
@@ -41,7 +42,7 @@ class PlacingParser:
         return UNREAD if root is None else plain(root)
 
     def _parse(self, file: Path, text: str, file_format: str) -> Node | None:
-        source = Source.of(file.name, text)
+        source = self._sources[file] = Source.of(file.name, text)
         try:
             root = read_json(source, _MAX_VALUES) if file_format == "JSON" else read_yaml(source, _MAX_VALUES)[0]
         except ParseError as error:
@@ -62,6 +63,17 @@ class PlacingParser:
 
     def place(self, path: KeyPath, *, at_key: bool) -> Place:
         """Return where a value is written. For one that the author did not write, the nearest key above it."""
+        file, node, key_span = self._follow(path)
+        is_short = node and node.span.line == node.span.end_line and node.span.start < node.span.end
+        return Place(file, node.span if node and is_short and not at_key else key_span)
+
+    def written(self, path: KeyPath) -> str | None:
+        """Return a single value as the author's YAML spells it."""
+        file, node, _ = self._follow(path)
+        return self._sources[file].slice(node.span) if isinstance(node, Scalar) else None
+
+    def _follow(self, path: KeyPath) -> tuple[Path, Node | None, Span]:
+        """Return a value's file, its node if it is written there, and the last key on the way to it."""
         under = path[:2] if len(path) > 2 and path[:2] in self._trees else ()
         file, node = self._trees[under]
         key_span = _first_line(node)
@@ -72,9 +84,8 @@ class PlacingParser:
                 node = node.items[step]
                 key_span = _first_line(node)
             else:
-                return Place(file, key_span)
-        on_one_line = node.span.line == node.span.end_line and node.span.start < node.span.end
-        return Place(file, node.span if on_one_line and not at_key else key_span)
+                return file, None, key_span
+        return file, node, key_span
 
 
 def _first_line(node: Node) -> Span:

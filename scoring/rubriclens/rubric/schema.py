@@ -25,7 +25,10 @@ def rubric_schema() -> Schema:
         "own_check": _own_check(with_options),
         "any_check": {"anyOf": [AMOUNT.schema(), OFF.schema(), NOTHING.schema(), reference("own_check")]},
         "common_keys": {"type": "object", "properties": common.schema()["properties"]},
-        **{f"{each}_options": {"properties": Record(entry_options(each)).schema()["properties"]} for each in with_options},
+        **{
+            f"{each}_options": {"properties": Record(entry_options(each)).schema()["properties"]}
+            for each in with_options
+        },
         "section": _section(),
         "included": _included(),
     }

@@ -1,0 +1,124 @@
+"""The examples, the format's page and the published schema tell the truth."""
+
+import json
+import re
+
+import pytest
+import yaml
+from jsonschema import Draft202012Validator
+
+from rubriclens.checks import check_ids
+from rubriclens.inputs.answers import documents_in
+from rubriclens.rubric.format import PROMPT, RUBRIC
+from rubriclens.rubric.loading import BUILTIN, builtin_rubric, load_rubric
+from rubriclens.rubric.schema import rubric_schema
+from rubriclens.rubric.templates import starter_files
+from tests.rubric.doc_examples import DOC_EXAMPLES, PAGE, write_files
+from tests.support import EXAMPLES, ROOT, lost, score, submissions
+
+SCHEMA = json.loads((ROOT / "docs" / "rubriclens.schema.json").read_text("utf-8"))
+# For each kind of run: a change to the reference, and what it costs.
+WRONG = {
+    "Function calls": ("size < 1", "size == 0", {"rejects_bad_size": 1}),
+    "Test functions": ("in items", "in sorted(set(items[:]))", {"keeps_order": 4, "is_lazy": 2}),
+    "A script": ("sorted(totals)", "totals", {"sums": 3}),
+    "Config files": ("8080", "80", {"expected_values": 1.3333}),
+    "Scripted HTTP": ("range(3)", "range(1)", {"outcomes": 1}),
+}
+
+
+def test_slugify_scores_as_its_readme_says():
+    folder = EXAMPLES / "slugify"
+    reference, hasty = submissions(folder / "reference", folder / "answers" / "hasty", "--prompt", "slugify")
+    scores = {each["name"]: each["score"] for each in (reference, hasty)}
+    assert scores == {"reference": 25, "hasty": 16.8}
+    losses = {each["check"]: each["points"] for one in (reference, hasty) for each in one["cards"][0]["findings"]}
+    assert {check: points for check, points in losses.items() if points} == {
+        "correct_signature": 2,
+        "plain_words": 2,
+        "rejects_none": 2,
+        "documentation": 2,
+        "poor_naming": 0.2,
+    }
+
+
+def test_the_page_has_an_example_of_each_kind():
+    assert list(DOC_EXAMPLES) == [*WRONG, "Changing the built-in rubric"]
+
+
+@pytest.mark.parametrize("heading", DOC_EXAMPLES)
+def test_an_examples_references_earn_every_point(heading, tmp_path):
+    rubric = load_rubric(write_files(tmp_path, DOC_EXAMPLES[heading]))
+    for prompt in rubric.prompts.values():
+        texts = documents_in(prompt, prompt.reference).values()
+        assert score(prompt.id, *texts, run=True, rubric=rubric).score == prompt.total
+
+
+@pytest.mark.parametrize("heading", WRONG)
+def test_an_example_catches_a_wrong_answer(heading, tmp_path):
+    old, new, cost = WRONG[heading]
+    rubric = load_rubric(write_files(tmp_path, DOC_EXAMPLES[heading]))
+    (prompt,) = rubric.prompts.values()
+    texts = [text.replace(old, new) for text in documents_in(prompt, prompt.reference).values()]
+    assert lost(score(prompt.id, *texts, run=True, rubric=rubric)) == cost
+
+
+def test_the_page_names_every_key_of_the_format():
+    options = {f"{check}_options" for check in ("calls", "prints")}
+    parts = [SCHEMA["properties"], SCHEMA["$defs"]["common_keys"], *(SCHEMA["$defs"][name] for name in options)]
+    keys = {*RUBRIC.known, *PROMPT.known, *(key for part in parts for key in property_names(part))}
+    assert [key for key in keys if not re.search(rf"[`{{ ]{key}[`:]", PAGE)] == []
+
+
+def property_names(schema):
+    if isinstance(schema, dict):
+        yield from schema.get("properties", ())
+    for inner in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+        yield from property_names(inner)
+
+
+def test_the_built_in_rubric_is_valid_as_a_users_would_be():
+    assert load_rubric(BUILTIN).prompts == builtin_rubric().prompts
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.rglob("rubriclens.yaml")), ids=lambda path: path.parent.name)
+def test_every_example_folder_loads(path):
+    assert load_rubric(path).prompts
+
+
+def test_the_published_schema_is_current():
+    assert rubric_schema() == SCHEMA, "run: python -m rubriclens.rubric.schema > docs/rubriclens.schema.json"
+    Draft202012Validator.check_schema(SCHEMA)
+    assert list(SCHEMA["$defs"]["checks"]["properties"]) == check_ids()
+
+
+def rubrics():
+    files = [BUILTIN, *sorted(EXAMPLES.rglob("rubriclens.yaml"))]
+    texts = {path.parent.name: path.read_text("utf-8") for path in files}
+    texts |= {name: each["rubriclens.yaml"] for name, each in {**DOC_EXAMPLES, "starter": starter_files()}.items()}
+    found = {name: yaml.safe_load(text) for name, text in texts.items()}
+    for path in sorted(BUILTIN.parent.glob("*/prompt.yaml")):
+        found[path.parent.name] = {"prompts": {"one": yaml.safe_load(path.read_text("utf-8"))}}
+    return [pytest.param(data, id=name) for name, data in found.items()]
+
+
+@pytest.mark.parametrize("data", rubrics())
+def test_the_schema_accepts(data):
+    Draft202012Validator(SCHEMA).validate(data)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("version: 1", "version: 2"),
+        ("title:", "titel:"),
+        ("documentation: 1", "documentaton: 1"),
+        ("documentation: 1", "documentation: -1"),
+        ("documentation: 1", "documentation: {points: 1, max_lines: 3}"),
+        ("returns: []", "return: []"),
+        ("tier: advanced", "tier: hard"),
+    ],
+)
+def test_the_schema_rejects(old, new):
+    text = DOC_EXAMPLES["Function calls"]["rubriclens.yaml"]
+    assert not Draft202012Validator(SCHEMA).is_valid(yaml.safe_load(text.replace(old, new)))
