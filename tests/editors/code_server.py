@@ -18,6 +18,7 @@ USER_SETTINGS = {
     "git.enabled": False,
     "json.schemaDownload.enable": False,
     "security.workspace.trust.startupPrompt": "never",
+    "workbench.editor.useModal": "off",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
@@ -50,7 +51,7 @@ class CodeServer:
         subprocess.run([*self._command, "--install-extension", vsix], env=self._environment, check=True)
 
     def configure(self, settings):
-        """Write the user's own settings."""
+        """Write the user's own settings. code-server reads them only when a window opens."""
         path = self.home / "data/User/settings.json"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(USER_SETTINGS | settings))

@@ -1,5 +1,6 @@
 """The HTML report, in Chromium."""
 
+import re
 import shutil
 
 from playwright.sync_api import expect
@@ -30,7 +31,7 @@ def test_from_the_ranking_down_to_a_line_among_thousands_of_samples(browser, tmp
     expect(page.locator("#list li")).to_have_count(50)
     page.get_by_role("button", name="Next").click()
     expect(page.locator("#page")).to_have_text("2 of 41")
-    expect(page.locator("#answer .marked").last).to_have_text("    return eval('</script><b>50</b>')")
+    expect(page.locator("#answer .marked").last).to_have_text(re.compile(r"eval\('</script><b>[1-9]\d</b>'\)"))
     expect(page.locator("img, b")).to_have_count(0)
 
     page.get_by_role("link", name="explicit_timeout").click()

@@ -204,7 +204,7 @@ def test_a_rubric_is_tested_and_saving_it_rescores_its_answers(window):
 def test_a_changed_setting_applies_at_once(window):
     window.open("unnamed.py")
     expect(window.score).to_be_hidden()
-    window.editor.configure({"rubriclens.prompts": {"unnamed.py": "prompt_4"}})
+    window.configure({"rubriclens.prompts": {"unnamed.py": "prompt_4"}})
     expect(window.score).to_contain_text("/25")
 
 

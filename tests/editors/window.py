@@ -1,11 +1,12 @@
 """What a user does in a VS Code window, and where they look."""
 
+import json
 import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.editors.code_server import PATIENCE_SECONDS, wait_for
+from tests.editors.code_server import PATIENCE_SECONDS, USER_SETTINGS, wait_for
 
 
 @contextmanager
@@ -58,6 +59,17 @@ class Window:
         self.page.keyboard.press("Control+s")
         expect(self.active_tab).not_to_have_class(re.compile(r"\bdirty\b"))
 
+    def configure(self, settings):
+        """Replace the user's own settings."""
+        self.command("Preferences: Open User Settings (JSON)")
+        expect(self.code).to_contain_text("files.autoSave")
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", json.dumps(USER_SETTINGS | settings))
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.press("Control+v")
+        expect(self.active_tab).to_have_class(re.compile(r"\bdirty\b"))
+        self.save()
+        self.command("View: Close Editor")
+
     def quick_fix(self, title):
         """Apply the quick fix at the cursor whose title matches, and return that title."""
         self.page.keyboard.press("Control+.")
@@ -76,7 +88,7 @@ class Window:
         return self.page.locator(".markers-panel .monaco-list-row", has_text=text)
 
     def lens(self, text):
-        self.code.click(position={"x": 400, "y": 5})  # Lenses are often not drawn before this.
+        self.command("View: Focus Active Editor Group")  # VS Code gives up on lenses when the editor loses the focus.
         return self.page.locator(".codelens-decoration a", has_text=text)
 
     def notification(self, text):
@@ -99,5 +111,4 @@ class Window:
         box = self.page.locator(".quick-input-box input")
         self.page.keyboard.press("F1")
         box.fill(query)
-        row = self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first
-        row.click()
+        self.choose(label)

@@ -21,6 +21,16 @@ async def test_a_hover_gives_cost_tier_reason_and_remedy(editor, answer):
     assert await editor.hover(answer, 2, 0) is None
 
 
+async def test_only_an_editor_that_shows_diagnostics_apart_gets_the_message_in_the_hover(editor, answer):
+    found = only("documentation", await editor.open(answer, HASTY))
+    place, message = (found.range.start.line, found.range.start.character), found.message.partition(": ")[2]
+
+    assert message not in await editor.hover(answer, *place)
+    async with started(capabilities={}) as other:
+        await other.open(answer, HASTY)
+        assert message in await other.hover(answer, *place)
+
+
 async def test_lenses_give_the_score_so_far_and_a_way_to_run(editor, answer):
     await editor.open(answer, HASTY)
     score, run = (lens.command for lens in await editor.about("codeLens", answer))
@@ -30,7 +40,7 @@ async def test_lenses_give_the_score_so_far_and_a_way_to_run(editor, answer):
 
     await editor.command("score", answer)
 
-    assert (await editor.about("codeLens", answer))[0].command.title.startswith("Rubriclens: 16.8/25")
+    assert (await editor.about("codeLens", answer))[0].command.title == "Rubriclens: 16.8/25 · grade D"
     assert "16.8" in (await editor.command("card", answer))["markdown"]
     assert not editor.client.messages
 

@@ -29,17 +29,18 @@ async def hover(session: Session, params: types.HoverParams) -> types.Hover | No
     if not marks:
         return None
     marks.sort(key=lambda mark: -mark.deduction.points)
-    text = "\n\n---\n\n".join(_explanation(mark.deduction, result.subject.prompt) for mark in marks)
+    # VS Code puts the diagnostics' messages at the top of the same hover.
+    with_message = not session.editor.is_ours
+    text = "\n\n---\n\n".join(_explanation(mark.deduction, result.subject.prompt, with_message) for mark in marks)
     innermost = max(mark.span for mark in marks)
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), view.lines.range(innermost))
 
 
-def _explanation(deduction: Deduction, prompt: Prompt) -> str:
+def _explanation(deduction: Deduction, prompt: Prompt, with_message: bool) -> str:
     lead = deduction.lead
-    parts = [
-        f"**{inline(deduction.cost)}** · {inline(f'`{lead.check}`')} · {_TIERS[deduction.tier]}",
-        inline(lead.message),
-    ]
+    parts = [f"**{inline(deduction.cost)}** · {inline(f'`{lead.check}`')} · {_TIERS[deduction.tier]}"]
+    if with_message:
+        parts.append(inline(lead.message))
     if deduction.fallen:
         shares = (f"`{each.check}` (−{short_figure(each.points)} {label(each.category)})" for each in deduction.fallen)
         parts.append(f"**Lost with it:** {inline(', '.join(shares))}")

@@ -38,4 +38,6 @@ async def lenses(session: Session, params: types.CodeLensParams) -> list[types.C
 
 
 def _title(card: ScoreCard) -> str:
-    return f"Rubriclens: {score_text(card)}" + ("" if card.unscored else f" · {verdict_text(card)}")
+    """Short, so that the lens after it stays in sight beside the card."""
+    standing = verdict_text(card) if card.pending else f"grade {card.grade}"
+    return f"Rubriclens: {score_text(card)}" + ("" if card.unscored else f" · {standing}")

@@ -6,7 +6,7 @@ import { link, mark, section } from "./parts";
 
 export function scenariosSection({ scenarios = [] }: Card, ownFile: string): Html | false {
   const missed = scenarios.filter((each) => !succeeded(each)).length;
-  const aside = missed ? `${missed} of ${scenarios.length} went wrong` : "";
+  const aside = missed ? `${missed} of ${scenarios.length} missed a check` : "";
   const rows = html`${scenarios.map((each) => scenario(each, ownFile))}`;
   return scenarios.length > 0 && section("scenarios", "Scenarios", aside, rows);
 }
