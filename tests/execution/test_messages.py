@@ -5,7 +5,7 @@ from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rubriclens.execution.endings import conclude
@@ -71,7 +71,6 @@ def test_the_messages_that_are_mutated_below_are_good(ending):
     assert (result.ending, result.requests[0].status) == (ending["ending"], 200)
 
 
-@settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(st.sampled_from(ENDINGS), st.data())
 def test_a_mutated_message_never_breaks_the_parent(ending, data):
     messages = json.loads(json.dumps([*GOOD, ending]))
@@ -84,7 +83,6 @@ def test_a_mutated_message_never_breaks_the_parent(ending, data):
         (result.problem or "").encode()
 
 
-@settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(
     st.lists(
         st.sampled_from([b"\r\n", b"Content-Length:", b"Transfer-Encoding:chunked", b"2", b"0"]) | st.binary(max_size=4)

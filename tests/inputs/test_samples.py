@@ -91,6 +91,14 @@ def test_the_summary_of_each_model(score_rows):
     assert [(cost.check, cost.failure_rate, cost.examples[0][0].line) for cost in summary.checks] == [("check", 0.5, 2)]
 
 
+def test_a_prompt_that_is_not_python_costs_the_model_nothing(tmp_path):
+    rubric = load_rubric(write_lines(tmp_path / "p.jsonl", {**PROBLEMS[1], "prompt": "Write a function, please."}))
+    rows = [sample("    return 1\n", "Own/1"), {"task_id": "Own/1", "solution": "def one():\n    return 1\n"}]
+    (submission,) = score_entries(plan([write_lines(tmp_path / "s.jsonl", *rows)], chosen=rubric).entries, Settings())
+    assert [card.score for card in submission.cards] == [25]
+    assert "Own/1 is not Python" in submission.bad_lines[0].message
+
+
 def test_a_static_summary_claims_no_pass_rate(score_rows):
     assert summarise(score_rows(WRONG, sample("    pass +"), static=True)[0]).pass_at == {}
 

@@ -90,7 +90,7 @@ def _troubles(submissions: Sequence[Submission]) -> Iterator[str]:
     for submission in submissions:
         for bad in submission.bad_lines:
             places.setdefault(bad.message, []).append(
-                f"{submission.path}:{bad.line}: line {bad.line}: " if bad.line else ""
+                f"{submission.path}:{bad.line}: line {bad.line} is left out: " if bad.line else ""
             )
         for card in (card for card in submission.cards if card.unscored):
             place = f"{submission.path}:{card.line}" if card.line else submission.path

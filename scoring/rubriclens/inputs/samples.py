@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import codeop
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rubriclens.errors import RubriclensError, UnscorableError
 from rubriclens.inputs.answers import documents_of
@@ -54,4 +57,16 @@ def _completed(prompt: Prompt, completion: str) -> dict[str, str]:
     # Chat models put whole replies under this key too.
     if not prompt.given or any(line.startswith("```") and len(line) > 3 for line in completion.split("\n")):
         return _named(prompt, completion)
+    if not _can_be_continued(prompt.given):
+        raise RubriclensError(f'the prompt of {prompt.id} is not Python, so a "completion" cannot continue it')
     return {prompt.files[0]: prompt.given + completion}
+
+
+@lru_cache(maxsize=1024)
+def _can_be_continued(code: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            codeop.compile_command(code, symbol="exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
