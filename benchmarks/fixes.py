@@ -8,11 +8,14 @@ CASES holds `prompt_N/NAME/` folders. FOLDER holds `HumanEval.jsonl.gz` and JSON
 from __future__ import annotations
 
 import gzip
+import logging
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import click
@@ -40,23 +43,29 @@ _INCIDENTAL = re.compile(r"\d\d:\d\d:\d\d(?:[.,]\d+)?|File \"[^\"]*\", line \d+.
 @dataclass
 class Tally:
     answers: int = 0
-    safe_fixes: int = 0
-    all_fixes: int = 0
+    applied: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
     lowered: list[str] = field(default_factory=list)
     """Unsafe fixes that cost execution points."""
-    lost: Counter[str] = field(default_factory=Counter)
-    """Outside syntax and execution, by the answers that earn execution points: `before`, after `safe`, after `all`."""
+    lost: dict[str, Fraction] = field(default_factory=lambda: dict.fromkeys(("before", "safe", "all"), ZERO))
+    """At each stage, outside syntax and execution, by the answers that earned execution points."""
 
     def won_back(self, stage: str) -> float:
-        return float(1 - Fraction(self.lost[stage]) / (self.lost["before"] or 1))
+        return float((self.lost["before"] - self.lost[stage]) / (self.lost["before"] or 1))
 
 
 def measure(answers: Answers, runner: Runs) -> Tally:
-    tally = Tally()
+    tally, crashes = Tally(), BufferingHandler(sys.maxsize)
+    # A fix that crashes is only declined, and logged.
+    log = logging.getLogger("rubriclens.fixes")
+    log.setLevel(logging.DEBUG)
+    log.addHandler(crashes)
     for name, prompt, documents in answers:
         tally.answers += 1
         _measure_one(tally, name, prompt, documents, runner)
+        tally.faults += dict.fromkeys(f"{name}: {record.getMessage()}" for record in crashes.buffer)
+        crashes.flush()
+    log.removeHandler(crashes)
     return tally
 
 
@@ -68,31 +77,29 @@ def _measure_one(tally: Tally, name: str, prompt: Prompt, documents: Documents, 
             cards[key] = score_documents(prompt, version, runner)
         return cards[key]
 
-    before = card(documents)
-    if before.unscored:
-        return
-    offers = offer_fixes(prompt, documents)
-    trials = [(offer.title, offer.safe, edited(documents, offer.edits)) for offer in offers]
-    stages = {"before": documents}
-    for stage, unsafe in (("safe", False), ("all", True)):
-        fixed = fix_all(prompt, documents, unsafe=unsafe) if offers else None
-        stages[stage] = fixed.documents if fixed else documents
-        if fixed and fixed.offers:
-            tally.all_fixes += len(fixed.offers) * unsafe
-            tally.safe_fixes += len(fixed.offers) * (not unsafe)
-            trials.append((f"{stage} fixes together", not unsafe, fixed.documents))
-            if fix_all(prompt, fixed.documents, unsafe=unsafe).offers:
-                tally.faults.append(f"{name}: fixing twice ({stage}) changes it again")
+    before, offers = card(documents), offer_fixes(prompt, documents)
+    trials: list[tuple[str, bool, Documents]] = [(e.title, e.safe, edited(documents, e.edits)) for e in offers]
+    stages = dict.fromkeys(tally.lost, documents)
+    for stage, unsafe in (("safe", False), ("all", True)) if offers else ():
+        fixed = fix_all(prompt, documents, unsafe=unsafe)
+        stages[stage] = fixed.documents
+        tally.applied[stage] += len(fixed.offers)
+        trials.append((f"{stage} fixes together", not unsafe, fixed.documents))
+        if fix_all(prompt, fixed.documents, unsafe=unsafe).offers:
+            tally.faults.append(f"{name}: fixing twice ({stage}) changes it again")
     for title, safe, version in trials:
-        after = card(version)
-        if after.unscored or (safe and _earned(after, "syntax") < _earned(before, "syntax")):
-            tally.faults.append(f"{name}: {title}: breaks the syntax")
-        elif safe and before.runs and _observed(after) != _observed(before):
-            tally.faults.append(f"{name}: {title}: changes what a run observes")
-        elif _earned(after, "execution") < _earned(before, "execution"):
-            (tally.faults if safe else tally.lowered).append(f"{name}: {title}: lowers the execution points")
+        if harm := _harm(before, card(version), safe):
+            (tally.faults if safe else tally.lowered).append(f"{name}: {title}: {harm}")
     if _earned(before, "execution"):
-        tally.lost.update({stage: _lost(card(version)) for stage, version in stages.items()})
+        tally.lost = {stage: tally.lost[stage] + _lost(card(version)) for stage, version in stages.items()}
+
+
+def _harm(before: ScoreCard, after: ScoreCard, safe: bool) -> str | None:
+    if after.unscored or (safe and _earned(after, "syntax") < _earned(before, "syntax")):
+        return "breaks the syntax"
+    if safe and before.runs and _observed(after) != _observed(before):
+        return "changes what a run observes"
+    return "lowers the execution points" if _earned(after, "execution") < _earned(before, "execution") else None
 
 
 def _earned(card: ScoreCard, category: str) -> Fraction:
@@ -136,7 +143,8 @@ def outputs(folder: Path) -> Answers:
 
 
 def _report(title: str, tally: Tally) -> None:
-    click.echo(f"{title}: {tally.answers} answers; {tally.safe_fixes} safe fixes, {tally.all_fixes} with --unsafe")
+    applied = f"{tally.applied['safe']} safe fixes, {tally.applied['all']} with --unsafe"
+    click.echo(f"{title}: {tally.answers} answers; {applied}")
     click.echo(f"  faults: {len(tally.faults)}; unsafe fixes that lower the execution points: {len(tally.lowered)}")
     for line in (*tally.faults, *tally.lowered):
         click.echo(f"    {line}")

@@ -67,7 +67,8 @@ def test_a_reply_is_fixed_inside_its_block(margin):
     def reply(code):
         return "Here:\n\n" + indent(f"```python\n{code}```\n", margin) + "\nDone.\n"
 
-    code = "import os\n\n\ndef main():\n    stream = open('a')\n    print(stream.read(), os.path.isfile('a'))\n\n\nmain()\n"
+    body = "    stream = open('a')\n    print(stream.read(), os.path.isfile('a'))\n"
+    code = f"import os\n\n\ndef main():\n{body}\n\nmain()\n"
     alone = fix_all(PROMPT, {FILE: code}, unsafe=True).documents[FILE]
     assert alone != code
     fixed = fix_all(PROMPT, {"prompt_1.md": reply(code)}, unsafe=True).documents["prompt_1.md"]

@@ -223,7 +223,7 @@ def read(logger):
 # =>
 import logging
 
-
+logging.basicConfig(level=logging.INFO)
 log = logging.getLogger(__name__)
 
 

@@ -63,12 +63,9 @@ subprocess.run("ls -l 'my files'", shell=True, check=True)
 # =>
 import subprocess
 subprocess.run(["ls", "-l", "my files"], check=True)
-# unsafe: os.system
+# declined: os.system, which never raises
 import os
 os.system('date')
-# =>
-import subprocess
-subprocess.run(['date'], check=False)
 # declined: a pipe
 import subprocess
 subprocess.run("ls | wc", shell=True)

@@ -41,8 +41,8 @@ def _project() -> Any:
     jedi.settings.dynamic_params = False  # The arguments of some calls are not a parameter's type.
     # Jedi swaps this in for `sys.path` while it looks a module up, so other threads must find their imports in it.
     home = Path(__file__).parent.parent
-    roots = (sys.prefix, sys.base_prefix, home.parent, Path(jedi.__file__).parent.parent)
-    libraries = [entry for entry in sys.path if entry and any(map(Path(entry).is_relative_to, roots))]
+    roots = (Path(sys.prefix), Path(sys.base_prefix), home.parent, Path(jedi.__file__).parent.parent)
+    libraries = [entry for entry in sys.path if entry and any(Path(entry).is_relative_to(root) for root in roots)]
     return jedi.Project(home, sys_path=libraries, smart_sys_path=False, load_unsafe_extensions=False)
 
 

@@ -10,7 +10,7 @@ from rubriclens.analyzers import jedi
 from rubriclens.analyzers.dataflow.kinds import alternatives, is_generator, kind_of, returns_of
 from rubriclens.analyzers.dataflow.order import always_runs, reaching
 from rubriclens.analyzers.dataflow.usage import arguments_of, method_called_on, parameter_for, reads_of
-from rubriclens.analyzers.python import Function, Module
+from rubriclens.analyzers.python import FUNCTIONS, Function, Module
 from rubriclens.analyzers.python.index import parameters
 from rubriclens.checks import Fix
 from rubriclens.fixes.editing import imported, string_literal
@@ -22,6 +22,7 @@ _Infer = Callable[[Module, Function, ast.Call], _Types]
 
 _MAX_UNION = 3
 _IGNORE_ANNOTATIONS = ("builtins.", "functools.wraps", "functools.cache", "functools.lru_cache", "contextlib.")
+_ALWAYS_TEXT = ("token", "api_key", "password", "url", "email")
 _BY_METHOD = {
     **dict.fromkeys(("items", "keys", "values", "setdefault"), "dict"),
     **dict.fromkeys(("split", "strip", "lower", "upper", "startswith", "endswith"), "str"),
@@ -76,11 +77,15 @@ def _shown_by_use(module: Module, use: ast.Name) -> str | None:
             return "dict"
         case ast.BinOp(op=ast.Add(), left=ast.Constant(value=str())):
             return "str"
+        case ast.FormattedValue() if use.id.lower().endswith(_ALWAYS_TEXT):
+            return "str"
     return None
 
 
 def _is_built_in(module: Module, at: ast.AST, name: str) -> bool:
-    return name == "None" or (hasattr(builtins, name) and module.scope_of(at).owner(name) is None)
+    """An annotation is evaluated beside the `def`, where a method called `list` hides the type."""
+    function = module.enclosing(at, *FUNCTIONS) if isinstance(at, ast.arg) else at
+    return name == "None" or (hasattr(builtins, name) and module.scope_of(function or at).owner(name) is None)
 
 
 def _return_types(module: Module, function: Function, infer: _Infer) -> _Types:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from textwrap import indent
 
@@ -19,7 +21,13 @@ def in_file(source: Source, edit: Edit) -> Edit:
     margin = source.margins.get(edit.span.line) or source.margins.get(edit.span.line - 1, "")
     if margin and edit.span.line not in source.margins:  # A blank line, or the closing fence, has no margin yet.
         return Edit(source.in_file(edit.span), indent(edit.text, margin), source.name)
-    return Edit(source.in_file(edit.span), edit.text.replace("\n", "\n" + margin), source.name)
+    # A blank line gets no margin. The last line of the text needs one if the old line goes on after it.
+    goes_on = bool(source.line(edit.span.end_line)[edit.span.end_column - 1 :])
+    text = re.sub(r"\n(?!\n)" if goes_on else r"\n(?=.)", "\n" + margin, edit.text)
+    span = source.in_file(edit.span)
+    if edit.span.column == 1 and (text.startswith("\n") or not (text or goes_on)):
+        span = replace(span, column=1)
+    return Edit(span, text, source.name)
 
 
 def newline_of(raw_text: str) -> str:

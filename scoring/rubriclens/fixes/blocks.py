@@ -10,13 +10,6 @@ from rubriclens.fixes.editing import owns_its_lines
 from rubriclens.model import Edit, Span
 
 
-def block_of(module: Module, statement: ast.stmt) -> list[ast.stmt]:
-    """Return a statement together with its siblings."""
-    holder = module.parent(statement)
-    blocks = (getattr(holder, part, []) for part in ("body", "orelse", "finalbody"))
-    return next(block for block in blocks if statement in block)
-
-
 def indent_lines(module: Module, first: int, last: int, unit: str) -> list[Edit]:
     """Indent lines by one level, but not blank ones, nor those that continue a string."""
     strings = (module.span(each) for each in module.nodes(ast.Constant, ast.JoinedStr) if _spans_lines(module, each))
@@ -55,21 +48,29 @@ def without_unused_imports(module: Module, edits: Sequence[Edit], replaced: Iter
     }
     result = list(edits)
     for statement in module.tree.body:
-        if isinstance(statement, ast.Import | ast.ImportFrom) and not unused.isdisjoint(statement.names):
-            options = _removals(module, statement, [each for each in statement.names if each not in unused])
-            result += [each for each in options if not any(_overlap(each.span, edit.span) for edit in result)][:1]
+        if not isinstance(statement, ast.Import | ast.ImportFrom) or unused.isdisjoint(statement.names):
+            continue
+        if removal := _removal(module, statement, [each for each in statement.names if each not in unused]):
+            moved = [_below(each, removal.span) for each in result]
+            result = result if any(_overlap(removal.span, each.span) for each in moved) else [*moved, removal]
     return result
 
 
-def _removals(module: Module, statement: ast.Import | ast.ImportFrom, kept: list[ast.alias]) -> list[Edit]:
+def _removal(module: Module, statement: ast.Import | ast.ImportFrom, kept: list[ast.alias]) -> Edit | None:
     span = module.span(statement)
     if has_comment(module, span.line, span.end_line) or not owns_its_lines(module, statement):
-        return []
+        return None
     if kept:
         source = "" if isinstance(statement, ast.Import) else f"from {'.' * statement.level}{statement.module or ''} "
-        return [Edit(span, f"{source}import {', '.join(map(ast.unparse, kept))}")]
-    forwards = Edit(Span(span.line, 1, span.end_line + 1, 1), "")
-    return [forwards, remove_lines(module, span.line, span.end_line)] if span.line > 1 else [forwards, Edit(span, "")]
+        return Edit(span, f"{source}import {', '.join(map(ast.unparse, kept))}")
+    return Edit(Span(span.line, 1, span.end_line + 1, 1), "")
+
+
+def _below(edit: Edit, removed: Span) -> Edit:
+    """Move lines that were to be added at the end of a removed line to the start of the next."""
+    if removed.start < edit.span.start == edit.span.end < removed.end and edit.text.startswith("\n"):
+        return Edit(Span.at(*removed.end), edit.text[1:] + "\n")
+    return edit
 
 
 def _overlap(one: Span, other: Span) -> bool:

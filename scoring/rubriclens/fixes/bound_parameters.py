@@ -5,11 +5,12 @@ from __future__ import annotations
 import ast
 import re
 
+from rubriclens.analyzers.dataflow.order import block_of
 from rubriclens.analyzers.imports import is_imported
 from rubriclens.analyzers.python import UNKNOWN, Module
 from rubriclens.analyzers.security.templates import Piece, filled, operands, template_of
 from rubriclens.checks import Fix
-from rubriclens.fixes.blocks import block_of, has_comment
+from rubriclens.fixes.blocks import has_comment
 from rubriclens.fixes.editing import replace_node, string_literal
 from rubriclens.model import Edit, Span
 

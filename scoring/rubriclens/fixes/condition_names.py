@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from rubriclens.analyzers.conditions import operands
 from rubriclens.analyzers.python import Module
@@ -13,13 +14,14 @@ _RELATIONS: dict[type, str] = {
     ast.Gt: "over", ast.GtE: "at_least", ast.Lt: "under", ast.LtE: "at_most", ast.Eq: "is", ast.Is: "is",
     ast.NotEq: "is_not", ast.IsNot: "is_not", ast.In: "in", ast.NotIn: "not_in",
 }  # fmt: skip
+_A_LIMIT = re.compile(r"(?:^|_)(?:min|max|limit|threshold)")
 _LIMITS = ("over", "at_least", "under", "at_most")
 
 
-def condition_name(module: Module, part: list[ast.expr], operator: ast.boolop) -> str | None:
+def condition_name(module: Module, part: list[ast.expr], operator: ast.boolop, *, is_a_test: bool = True) -> str | None:
     """Return a name such as `has_status_and_email` or `age_and_posts_within_limits`; None if none would be true."""
-    if len(part) == 1 and isinstance(part[0], ast.BoolOp):
-        part, operator = part[0].values, part[0].op
+    if len(part) == 1 and isinstance(group := part[0], ast.BoolOp):
+        part, operator = group.values, group.op
     claims = [_claim(module, each) for each in part]
     if any(len(operands(each)) > 1 or not subject for each, (subject, _) in zip(part, claims, strict=True)):
         return None
@@ -28,7 +30,8 @@ def condition_name(module: Module, part: list[ast.expr], operator: ast.boolop) -
     states = list(dict.fromkeys(state for _, state in claims))
     names = []
     if states == ["present"]:
-        names.append(f"has_{subjects}")
+        # In `name or email or "unknown"`, the part is a value, and no yes or no.
+        names.append(f"has_{subjects}" if is_a_test or link == "_and_" else subjects)
     if len(states) == 1 or link not in subjects:
         names.append(f"{subjects}_{link.join(states)}")
     names.append(link.join(f"has_{who}" if state == "present" else f"{who}_{state}" for who, state in claims))
@@ -65,6 +68,8 @@ def _comparison(module: Module, left: ast.expr, relation: ast.cmpop, right: ast.
         subject = label(module, left)
     if not isinstance(right, ast.Constant):
         other = label(module, right)
+        if word in _LIMITS and subject and (subject in other or _A_LIMIT.search(other)):
+            return subject, f"{word}_limit"
         return subject, other and f"{word}_{other}"
     if right.value in (None, "") and word in ("is", "is_not"):
         return subject, "present" if word == "is_not" else "missing" if right.value is None else "empty"

@@ -14,10 +14,11 @@ from rubriclens.analyzers.dataflow.order import body_of, is_surely_bound
 from rubriclens.analyzers.python import FUNCTIONS, Module
 from rubriclens.checks import Fix
 from rubriclens.fixes.condition_names import condition_name
-from rubriclens.fixes.editing import first_line, indent_unit, insert_lines, is_free
+from rubriclens.fixes.editing import indent_unit, indentation, insert_definitions, is_free
 from rubriclens.fixes.rewriting import has_comment, insert_before, is_free_in, reflects, starts_its_line
 from rubriclens.model import Edit, Span
 
+_MAX_WIDTH = 120
 _REFLECTION = "the code inspects its own variables"
 _Part = list[ast.expr]
 """Operands that stand next to each other in one expression."""
@@ -33,6 +34,7 @@ def condition_fix(module: Module, condition: ast.BoolOp, most: int) -> Fix | Non
         _membership_fix(module, condition, excess)
         or _variable_fix(module, condition, excess, most)
         or _function_fix(module, condition, excess, most)
+        or _function_fix(module, condition, excess, 2)  # Smaller parts have shorter names.
     )
 
 
@@ -102,12 +104,22 @@ def _variable_fix(module: Module, condition: ast.BoolOp, excess: int, most: int)
         return None
     prefixes = (condition.values[:length] for length in range(1, len(condition.values)))
     for part in (each for each in prefixes if excess < _size(each) <= most):
-        name = condition_name(module, part, condition.op)
+        name = condition_name(module, part, condition.op, is_a_test=_is_a_test(module, condition))
         if name and is_free_in(module, body_of(module, statement), name):
-            edits = [insert_before(module, statement, f"{name} = {_written(module, part, condition)}")]
+            edits = [insert_before(module, statement, *_assignment(module, statement, name, part, condition))]
             edits.append(Edit(_span(module, part, condition), name))
             return Fix(f"Name part of the condition `{name}`", edits.copy, not module.fact(reflects), _REFLECTION)
     return None
+
+
+def _assignment(module: Module, before: ast.stmt, name: str, part: _Part, whole: ast.BoolOp) -> list[str]:
+    """Return one line, or one for each operand if that would be long."""
+    line = f"{name} = {_written(module, part, whole)}"
+    if len(part) == 1 or "\n" in line or len(indentation(module, before) + line) <= _MAX_WIDTH:
+        return [line]
+    first, *rest = (module.source.slice(_span(module, [each], whole)) for each in part)
+    word, unit = "and" if isinstance(whole.op, ast.And) else "or", indent_unit(module)
+    return [f"{name} = (", unit + first, *(f"{unit}{word} {each}" for each in rest), ")"]
 
 
 def _runs_first(module: Module, condition: ast.BoolOp, statement: ast.stmt) -> bool:
@@ -138,7 +150,7 @@ def _function_fix(module: Module, condition: ast.BoolOp, excess: int, most: int)
             excess -= _size(part) - 1
     if excess > 0 or not isinstance(top, (*FUNCTIONS, ast.ClassDef)):
         return None
-    edits.append(insert_lines(first_line(module, top), "".join(definitions.values())))
+    edits.append(insert_definitions(module, top, "".join(definitions.values())))
     names = " and ".join(f"`{name}`" for name in definitions)
     return Fix(f"Name part of the condition {names}", edits.copy, not module.fact(reflects), _REFLECTION)
 

@@ -22,6 +22,14 @@ def insert_lines(before_line: int, text: str) -> Edit:
     return Edit(Span.at(before_line), text)
 
 
+def insert_definitions(module: Module, before: ast.stmt, text: str) -> Edit:
+    """Insert top-level code, with two blank lines on either side."""
+    line = first_line(module, before)
+    blanks = len([*takewhile(lambda number: not module.source.line(number).strip(), range(line - 1, 0, -1))])
+    gap = "\n" * (2 - blanks) if blanks < line - 1 else ""
+    return insert_lines(line, gap + text.rstrip("\n") + "\n\n\n")
+
+
 def insert_after(module: Module, statement: ast.stmt, text: str) -> Edit:
     """Insert whole lines after a statement and its comment, even at the end of a file with no final newline."""
     line = module.span(statement).end_line

@@ -24,7 +24,7 @@ from rubriclens.analyzers.dataflow.order import (
 from rubriclens.analyzers.dataflow.usage import is_read
 from rubriclens.analyzers.python import FUNCTIONS, Binding, Function, Module
 from rubriclens.checks import Fix
-from rubriclens.fixes.editing import first_line, free_name, indent_unit, indentation, insert_lines, owns_its_lines
+from rubriclens.fixes.editing import first_line, free_name, indent_unit, indentation, insert_definitions, owns_its_lines
 from rubriclens.fixes.rewriting import reflects, starts_its_line
 from rubriclens.model import Edit, Span
 
@@ -146,7 +146,7 @@ def _edits(module: Module, selection: _Selection, name: str) -> list[Edit]:
     top = next(each for each in (selection.function, *module.ancestors(first)) if module.parent(each) is module.tree)
     assert isinstance(top, ast.stmt)
     replaced = Span(rows[0], 1, rows[-1], len(module.source.line(rows[-1])) + 1)
-    return [insert_lines(first_line(module, top), definition), Edit(replaced, indentation(module, first) + use)]
+    return [insert_definitions(module, top, definition), Edit(replaced, indentation(module, first) + use)]
 
 
 def _waits(module: Module, statement: ast.stmt) -> bool:

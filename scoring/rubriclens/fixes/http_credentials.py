@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from rubriclens.analyzers.http.source import Send, forecast, placeholder
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
+from rubriclens.fixes.arguments import add_keyword, keyword, remove_keyword
 from rubriclens.fixes.editing import indentation, replace_node, string_literal
-from rubriclens.fixes.http_requests import CHANGES_THE_REQUEST, add_keyword, key_of, keyword, remove_keyword
+from rubriclens.fixes.http_requests import CHANGES_THE_REQUEST, key_of
 from rubriclens.fixes.http_secrets import tokens_in
 from rubriclens.model import Edit, Span
 

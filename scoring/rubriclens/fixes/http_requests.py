@@ -8,17 +8,14 @@ from collections.abc import Iterator
 from rubriclens.analyzers.http.source import Fields, Json, Send
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
-from rubriclens.fixes.editing import indentation, replace_node, string_literal
+from rubriclens.fixes.arguments import add_keyword, keyword
+from rubriclens.fixes.blocks import without_unused_imports
+from rubriclens.fixes.editing import replace_node, string_literal
 from rubriclens.model import Edit, Span
 
 CHANGES_THE_REQUEST = "changes what the server receives"
 
 _SECONDS = "30"
-
-
-def keyword(call: ast.AST, name: str | None) -> ast.keyword | None:
-    """Return a keyword argument; for the name None, a `**`."""
-    return next((each for each in call.keywords if each.arg == name), None) if isinstance(call, ast.Call) else None
 
 
 def add_timeouts(module: Module, sends: list[Send]) -> Fix | None:
@@ -60,29 +57,6 @@ def _timeout_constant(module: Module) -> str | None:
     return None
 
 
-def add_keyword(module: Module, call: ast.Call, written: str) -> Edit:
-    """Add a last argument, on a line of its own if the one before it has one."""
-    last = max((*call.args, *call.keywords), key=module.span)
-    span, closing = module.span(last), module.span(call)
-    rest = module.source.line(span.end_line)[span.end_column - 1 :]
-    is_alone = len(indentation(module, last)) == span.column - 1 and closing.end_line > span.end_line
-    if is_alone and rest.startswith(","):
-        return Edit(Span.at(span.end_line, span.end_column + len(rest)), f"\n{indentation(module, last)}{written},")
-    separator = f",\n{indentation(module, last)}" if is_alone and not rest.strip() else ", "
-    return Edit(Span.at(*span.end), separator + written)
-
-
-def remove_keyword(module: Module, call: ast.Call, given: ast.keyword) -> Edit:
-    return remove_among([module.span(each) for each in (*call.args, *call.keywords)], module.span(given))
-
-
-def remove_among(spans: list[Span], span: Span) -> Edit:
-    """Remove one of several things that stand between commas."""
-    if later := [each for each in spans if each > span]:
-        return Edit(Span(*span.start, *min(later).start), "")
-    return Edit(Span(*max(each for each in spans if each < span).end, *span.end), "")
-
-
 def change_method(module: Module, send: Send, method: str) -> Fix | None:
     match send.call:
         case ast.Call(func=ast.Attribute(attr=verb) as function, args=[_] | []) if verb.upper() == send.method:
@@ -101,8 +75,9 @@ def send_as_json(module: Module, send: Send) -> Fix | None:
     if data is None or keyword(send.call, "json"):
         return None
     match data.value:
-        case ast.Call(args=[payload], keywords=[]) if module.called(data.value) == "json.dumps":
+        case ast.Call(func=dumps, args=[payload], keywords=[]) if module.called(data.value) == "json.dumps":
             edits = [replace_node(module, data, f"json={module.text(payload)}")]
+            edits = without_unused_imports(module, edits, [dumps])
         case payload if isinstance(send.body, Fields):
             edits = [replace_node(module, data, f"json={module.text(payload)}")]
         case _:

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from rubriclens.analyzers.http.source import Send
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
+from rubriclens.fixes.blocks import without_unused_imports
 from rubriclens.fixes.editing import (
     first_line,
     free_name,
     imported,
     indent_unit,
     indentation,
+    insert_definitions,
     insert_lines,
     owns_its_lines,
     replace_node,
@@ -21,12 +23,18 @@ from rubriclens.fixes.editing import (
 )
 from rubriclens.model import Edit
 
+_TAKES_LONGER = "a failing call takes longer"
 # `read=False`: a request that the server may have acted on is not sent again, and a timeout stays a `Timeout`.
 # `raise_on_status=False`: the last 503 is handed on as a reply, so the code that handles it still runs.
 _SESSION = """\
 def {factory}() -> {session_class}:
 \tretry = {retry}(
-\t\ttotal=3, read=False, backoff_factor=0.5, status_forcelist=[503], allowed_methods=None, raise_on_status=False
+\t\ttotal=3,
+\t\tread=False,
+\t\tbackoff_factor=0.5,
+\t\tstatus_forcelist=[503],
+\t\tallowed_methods=None,
+\t\traise_on_status=False,
 \t)
 \tsession = {session_class}()
 \tsession.mount({scheme}, {adapter}(max_retries=retry))
@@ -34,8 +42,6 @@ def {factory}() -> {session_class}:
 
 
 {constant} = {factory}()
-
-
 """
 
 
@@ -43,11 +49,11 @@ def add_retrying_session(module: Module, send: Send) -> Fix | None:
     call = send.call
     if not isinstance(call, ast.Call) or not (module.called(call) or "").startswith("requests."):
         return None
-    caution = "a failing call takes longer, and the request may be sent up to four times"
+    caution = f"{_TAKES_LONGER}, and the request may be sent up to four times"
     return Fix("Send through a Session that retries", lambda: _session_edits(module, call, send), False, caution)
 
 
-def _session_edits(module: Module, call: ast.Call, send: Send) -> Iterator[Edit]:
+def _session_edits(module: Module, call: ast.Call, send: Send) -> list[Edit]:
     owner = next(each for each in module.tree.body if module.contains(each, call))
     session_class, session_import = imported(module, "requests.Session", owner)
     adapter, adapter_import = imported(module, "requests.adapters.HTTPAdapter", owner, by_name=True)
@@ -61,40 +67,43 @@ def _session_edits(module: Module, call: ast.Call, send: Send) -> Iterator[Edit]
         adapter=adapter,
         constant=constant,
     )
-    yield from (*session_import, *adapter_import, *retry_import)
-    yield insert_lines(first_line(module, owner), definition)
-    yield replace_node(module, call.func, f"{constant}.{(module.called(call) or '').rpartition('.')[2]}")
+    sending = replace_node(module, call.func, f"{constant}.{(module.called(call) or '').rpartition('.')[2]}")
+    edits = [*session_import, *adapter_import, *retry_import, insert_definitions(module, owner, definition), sending]
+    return without_unused_imports(module, edits, [call.func])
 
 
 def add_backoff(module: Module, send: Send) -> Fix | None:
-    """Wait at the start of each later round of a `for attempt in range(n)` round the request."""
+    """Wait at the start of each later round of a loop that counts its tries."""
     sender = module.function_of(send.call)
     calls = [send.call, *(each for each in module.answer_nodes(ast.Call) if sender and module.callee(each) is sender)]
-    loop = next(filter(None, (module.enclosing(each, ast.For) for each in calls)), None)
+    loop = next(filter(None, (module.enclosing(each, ast.For, ast.While) for each in calls)), None)
+    counting = _counting(module, loop)
+    if not (isinstance(loop, ast.For | ast.While) and counting and owns_its_lines(module, loop.body[0])):
+        return None
+    subscripts = module.within(loop, ast.Subscript)
+    if any(name.id == counting[0].id for each in subscripts for name in module.within(each.slice, ast.Name)):
+        return None  # A loop that picks its data by its counter sends something new each time.
+    return Fix("Wait between tries", lambda: _backoff_edits(module, loop, *counting), False, _TAKES_LONGER)
+
+
+def _counting(module: Module, loop: ast.AST | None) -> tuple[ast.Name, int] | None:
+    """Return the counter of a `for attempt in range(n)` or a `while attempt < n`, and its first value."""
     match loop:
-        case ast.For(target=ast.Name(), iter=ast.Call(args=[_] | [ast.Constant(value=0 | 1), _]) as rounds) if (
-            module.called(rounds) == "builtins.range"
-            and _counts_tries(module, loop)
-            and owns_its_lines(module, loop.body[0])
-        ):
+        case ast.For(ast.Name() as counter, ast.Call(args=[_] | [ast.Constant(value=0 | 1), _]) as rounds):
             start = module.constant(rounds.args[0]) if rounds.args[1:] else 0
-            caution = "a failing call takes longer"
-            return Fix("Wait between tries", lambda: _backoff_edits(module, loop, start), False, caution)
+            return (counter, start) if module.called(rounds) == "builtins.range" else None
+        case ast.While(test=ast.Compare(ast.Name() as counter, [ast.Lt() | ast.LtE()])):
+            starts = [each.value for each in module.bindings(counter) if not module.contains(loop, each.node)]
+            start = module.constant(starts[0]) if len(starts) == 1 and starts[0] else None
+            return (counter, start) if type(start) is int and start in (0, 1) else None
     return None
 
 
-def _counts_tries(module: Module, loop: ast.For) -> bool:
-    """A loop that picks its data by its counter sends something new each time."""
-    counter = ast.unparse(loop.target)
-    subscripts = module.within(loop, ast.Subscript)
-    return not any(name.id == counter for each in subscripts for name in module.within(each.slice, ast.Name))
-
-
-def _backoff_edits(module: Module, loop: ast.For, start: int) -> Iterator[Edit]:
-    counter = module.text(loop.target)
+def _backoff_edits(module: Module, loop: ast.For | ast.While, name: ast.Name, start: int) -> Iterator[Edit]:
+    counter = name.id
     if counter == "_":
         counter = free_name(module, "attempt", "try_number")
-        yield replace_node(module, loop.target, counter)
+        yield replace_node(module, name, counter)
     sleep, edits = imported(module, "time.sleep", loop)
     margin = indentation(module, loop.body[0])
     text = f"{margin}if {counter} > {start}:\n{margin}{indent_unit(module)}{sleep}(min(2**{counter}, 30))\n"

@@ -12,8 +12,9 @@ from collections.abc import Iterator
 from rubriclens.analyzers.http.source import Fields, Json, Remark, Send, forecast
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
+from rubriclens.fixes.arguments import keyword, remove_among, remove_keyword
 from rubriclens.fixes.editing import owns_its_lines, replace_node, string_literal
-from rubriclens.fixes.http_requests import CHANGES_THE_REQUEST, keyword, remove_among, remove_keyword
+from rubriclens.fixes.http_requests import CHANGES_THE_REQUEST
 from rubriclens.model import Edit, Span
 
 _MASK = "***"
@@ -88,13 +89,9 @@ def _masks(module: Module, node: ast.AST, mark: str) -> Iterator[Edit]:
     """Yield the edits that keep the token out of a message, following a name to the text that it was given."""
     found = forecast(module)
     if isinstance(node, ast.JoinedStr):
-        written = masked = module.text(node)
-        for field in module.within(node, ast.FormattedValue):
-            if replacement := _stand_in(module, field.value, mark):
-                shown = _MASK if found.texts.get(field.value) == mark else f"{{{replacement}}}"
-                masked = re.sub(rf"\{{{re.escape(ast.unparse(field.value))}(![rs])?\}}", shown, masked)
-        if masked != written:
-            yield replace_node(module, node, _simplified(masked))
+        yield from _masked_fields(module, node, mark)
+    elif isinstance(node, ast.BinOp) and (words := _words_before_token(module, node, mark)):
+        yield replace_node(module, node, string_literal(module, words + _MASK))
     elif isinstance(node, ast.expr) and (replacement := _stand_in(module, node, mark)):
         yield replace_node(module, node, replacement)
     elif isinstance(node, ast.Name):
@@ -103,6 +100,23 @@ def _masks(module: Module, node: ast.AST, mark: str) -> Iterator[Edit]:
     elif not isinstance(node, ast.Subscript) and not any(node is send.call for send in found.sends):
         for child in ast.iter_child_nodes(node):
             yield from _masks(module, child, mark)
+
+
+def _masked_fields(module: Module, node: ast.JoinedStr, mark: str) -> Iterator[Edit]:
+    written = masked = module.text(node)
+    for field in module.within(node, ast.FormattedValue):
+        if replacement := _stand_in(module, field.value, mark):
+            shown = _MASK if forecast(module).texts.get(field.value) == mark else f"{{{replacement}}}"
+            masked = re.sub(rf"\{{{re.escape(ast.unparse(field.value))}(![rs])?\}}", shown, masked)
+    if masked != written:
+        yield replace_node(module, node, _simplified(masked))
+
+
+def _words_before_token(module: Module, node: ast.BinOp, mark: str) -> str | None:
+    match node:
+        case ast.BinOp(ast.Constant(value=str(words)), ast.Add(), ast.Name() | ast.Attribute() as last):
+            return words if forecast(module).texts.get(last) == mark else None
+    return None
 
 
 def _stand_in(module: Module, node: ast.expr, mark: str) -> str | None:

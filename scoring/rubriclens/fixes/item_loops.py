@@ -9,7 +9,7 @@ from rubriclens.analyzers.dataflow.identity import is_pure, is_pure_call
 from rubriclens.analyzers.dataflow.kinds import SEQUENCES, kind_of
 from rubriclens.analyzers.dataflow.order import block_of, body_of, reaching, source_of
 from rubriclens.analyzers.dataflow.usage import assigned_name, changes_within, field_taken, is_read, reads_of
-from rubriclens.analyzers.loops import Loop, growth_of, innermost_loop, is_fixed_for, range_of
+from rubriclens.analyzers.loops import Loop, growth_of, innermost_loop, range_of
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
 from rubriclens.fixes.editing import owns_its_lines, replace_node
@@ -37,7 +37,7 @@ def item_loop_fix(module: Module, loop: Loop, collection: ast.expr) -> Fix | Non
     counting = _while_counting(module, loop) if isinstance(loop.node, ast.While) else _for_counting(module, loop)
     if counting is None or not _is_length_of(module, counting.length, collection, loop):
         return None
-    if not is_fixed_for(module, loop, collection) or kind_of(module, collection) in ("dict", "set"):
+    if _is_rebound(module, loop, collection) or kind_of(module, collection) in ("dict", "set"):
         return None
     subscripts = [each for use in counting.uses if (each := _item_at(module, use, collection))]
     reads = _reads_before_any_store(module, loop, subscripts)
@@ -51,6 +51,11 @@ def item_loop_fix(module: Module, loop: Loop, collection: ast.expr) -> Fix | Non
     safe = not counting.spare and _is_certain(module, loop, collection)
     caution = f"{module.quote(collection)} must be a sequence that the loop does not change"
     return Fix(f"Loop over the items of {module.quote(collection)}", lambda: edits, safe, caution)
+
+
+def _is_rebound(module: Module, loop: Loop, collection: ast.expr) -> bool:
+    bindings = (each for name in module.within(collection, ast.Name) for each in module.bindings(name))
+    return any(module.contains(loop.whole, each.node) for each in bindings)
 
 
 def _for_counting(module: Module, loop: Loop) -> _Counting | None:
@@ -149,6 +154,8 @@ def _named_at_once(module: Module, loop: Loop, read: ast.Subscript) -> ast.Name 
     name, statement = assigned_name(module, read), module.statement_of(read)
     body = getattr(loop.node, "body", [])
     stays = len(body) > 1 + isinstance(loop.node, ast.While)
+    if body and isinstance(attempt := body[0], ast.Try):
+        body, stays = attempt.body, len(attempt.body) > 1
     if name and isinstance(statement, ast.Assign) and stays and statement is body[0]:
         return name if owns_its_lines(module, statement) and len(module.bindings(name)) == 1 else None
     return None

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
+from itertools import takewhile
 
 from rubriclens.analyzers.dataflow.kinds import kind_of
 from rubriclens.analyzers.dataflow.order import block_of, body_of, holds, is_surely_bound
+from rubriclens.analyzers.files import openings
 from rubriclens.analyzers.loops import Growth, growth_of, loops_around
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
 from rubriclens.fixes.editing import indentation, insert_after, owns_its_lines, replace_node, string_literal
 from rubriclens.fixes.rewriting import has_comment, insert_before, local_name, reflects, starts_its_line
 from rubriclens.model import Edit, Span
+
+_EXITS = (ast.Return, ast.Raise)
 
 
 def join_fix(module: Module, growth: Growth) -> Fix | None:
@@ -25,12 +30,14 @@ def join_fix(module: Module, growth: Growth) -> Fix | None:
     growths = _growths(module, loop, name.id)
     if not is_surely_bound(module, name) or any(has_comment(module, _lead_in(module, each)) for each in growths):
         return None
-    is_text = all(kind_of(module, operand) == "str" for each in growths for operand in each.operands)
+    doubtful = [each for each in growths if any(kind_of(module, operand) != "str" for operand in each.operands)]
+    if _is_guarded(module, loop, uses) or any(_is_in_a_try(module, each, loop) for each in doubtful):
+        return None
     return Fix(
         f"Collect the parts of `{name.id}` and join them once",
         lambda: _edits(module, loop, growths, uses),
-        safe=is_text and kind_of(module, name) == "str" and not _is_guarded(module, loop, uses),
-        caution="if a part is no string, or the loop fails, the text so far is lost",
+        safe=not doubtful and kind_of(module, name) == "str" and not module.fact(reflects),
+        caution="a part that is no string now fails after the loop",
     )
 
 
@@ -55,14 +62,28 @@ def _loop_that_only_grows(module: Module, growth: Growth, uses: list[ast.Name]) 
 
 def _is_guarded(module: Module, loop: ast.stmt, uses: list[ast.Name]) -> bool:
     """Tell whether the string could be read after an exception has cut the loop short."""
-    for guard in module.ancestors(loop):
-        if guard is body_of(module, loop):
-            break
-        if isinstance(guard, ast.Try | ast.TryStar | ast.With | ast.AsyncWith):
-            loads = (each for each in uses if isinstance(each.ctx, ast.Load))
-            if not all(holds(module, guard.body, each) for each in loads):
-                return True
-    return module.fact(reflects)
+    loads = [each for each in uses if isinstance(each.ctx, ast.Load)]
+    for guard in _guards(module, loop):
+        outside = [each for each in loads if not holds(module, guard.body, each)]
+        leaves = isinstance(guard, ast.Try) and all(isinstance(each.body[-1], _EXITS) for each in guard.handlers)
+        if any(not leaves or module.contains(guard, each) for each in outside):
+            return True
+    return False
+
+
+def _is_in_a_try(module: Module, growth: Growth, loop: ast.stmt) -> bool:
+    """Tell whether the loop gets past a part that is no string, which the join would not."""
+    return any(module.contains(loop, guard) for guard in _guards(module, growth.statement))
+
+
+def _guards(module: Module, statement: ast.stmt) -> Iterator[ast.Try | ast.TryStar | ast.With | ast.AsyncWith]:
+    """Yield the blocks round a statement that may catch an exception. A file's `with` catches none."""
+    files = {each.call for each in module.fact(openings)}
+    for each in takewhile(lambda each: each is not body_of(module, statement), module.ancestors(statement)):
+        if isinstance(each, ast.Try | ast.TryStar) or (
+            isinstance(each, ast.With | ast.AsyncWith) and any(item.context_expr not in files for item in each.items)
+        ):
+            yield each
 
 
 def _lead_in(module: Module, growth: Growth) -> Span:
@@ -103,7 +124,7 @@ def _start(module: Module, loop: ast.stmt, uses: list[ast.Name]) -> ast.Assign |
     start = module.parent(earlier[-1]) if earlier else None
     if not (isinstance(start, ast.Assign) and start.targets == earlier[-1:] and start in block_of(module, loop)):
         return None
-    return start if owns_its_lines(module, start) and not _is_guarded(module, loop, uses) else None
+    return start if owns_its_lines(module, start) else None
 
 
 def _only_use_after(module: Module, loop: ast.stmt, uses: list[ast.Name]) -> ast.Name | None:

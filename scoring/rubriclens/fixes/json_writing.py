@@ -11,6 +11,7 @@ from rubriclens.analyzers.config import Config, ConfigFile, ListNode, MapNode, N
 from rubriclens.analyzers.config.indentation import json_unit, margin
 from rubriclens.analyzers.config.values import Difference, as_type, differences
 from rubriclens.checks._check import Fix
+from rubriclens.fixes.json_syntax import corrections
 from rubriclens.model import Edit, Span
 
 
@@ -56,7 +57,10 @@ def mend_difference(config: Config, difference: Difference) -> Fix | None:
 
 
 def remake_json(config: Config) -> Fix | None:
+    """Correct a JSON file that is nearly right; else make it, or the parts of it that differ, from the YAML."""
     source_file, target = config.file("YAML"), config.json
+    if target.error and (corrected := corrections(target)):
+        return Fix("Correct the JSON's syntax", lambda: corrected, safe=False, caution="any comments are removed")
     # A new file beside a reply would be scored in place of the reply.
     if not (source_file and source_file.usable) or (target.source is None and config.answer.shown_as):
         return None
@@ -76,7 +80,9 @@ def _remade(config: Config) -> Iterator[Edit]:
     if target.usable:
         yield from _patches(target, config.yaml.root, target.root, config.sections)
         return
-    text = json.dumps(_data(config.yaml.root, config.sections), indent=2, ensure_ascii=False)
+    margins = (margin(target.text, number) for number, line in enumerate(target.text.lines, 1) if line.strip())
+    unit = next(filter(None, margins), "  ")
+    text = json.dumps(_data(config.yaml.root, config.sections), indent=unit, ensure_ascii=False)
     if target.text.text.strip():
         yield Edit(Span.at(target.text.first_line().line).to(target.text.last_line()), text, target.name)
     else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import replace
 from itertools import takewhile
 
 from rubriclens.analyzers.files import Opening, only_reads, openings
@@ -24,6 +25,8 @@ from rubriclens.fixes.editing import (
 )
 from rubriclens.model import Edit, Span
 
+_SET_UP = ("dictConfig", "fileConfig", "addHandler", "basicConfig")
+
 
 def add_logging(module: Module) -> Fix | None:
     if prints := [call for call in module.calls_to("builtins.print") if _is_diagnostic(module, call)]:
@@ -36,8 +39,11 @@ def add_logging(module: Module) -> Fix | None:
     return None
 
 
-def module_logger(module: Module) -> tuple[str, list[Edit]]:
-    """Return the name of a module-level logger, and the edits that make one if there is none."""
+def module_logger(module: Module, *, shows_info: bool = False) -> tuple[str, list[Edit]]:
+    """Return the name of a module-level logger, and the edits that make one if there is none.
+
+    With `shows_info`, a new one is set up so that its `info` records are seen.
+    """
     head = [*takewhile(_is_preamble, module.tree.body)]
     first = module.tree.body[len(head)]
     for statement in takewhile(lambda each: isinstance(each, ast.Assign), module.tree.body[len(head) :]):
@@ -48,9 +54,13 @@ def module_logger(module: Module) -> tuple[str, list[Edit]]:
     logger = free_name(module, "logger", "log", "LOGGER")
     get_logger, imports = imported(module, "logging.getLogger", first)
     line = f"{logger} = {get_logger}(__name__)\n"
+    if shows_info and get_logger.endswith(".getLogger"):
+        library = get_logger.removesuffix(".getLogger")
+        line = f"{library}.basicConfig(level={library}.INFO)\n{line}"
     if head:
         return logger, [*imports, insert_after(module, head[-1], "\n" + line)]
-    return logger, [*imports, insert_lines(first_line(module, first), line + "\n\n")]
+    below_imports = [replace(each, text=each.text.rstrip("\n") + "\n\n") for each in imports]
+    return logger, [*below_imports, insert_lines(first_line(module, first), line + "\n\n")]
 
 
 def _is_preamble(statement: ast.stmt) -> bool:
@@ -151,7 +161,10 @@ def _can_be_announced(module: Module, opening: Opening) -> bool:
 
 
 def _log_files(module: Module, opened: list[Opening]) -> list[Edit]:
-    logger, edits = module_logger(module)
+    is_set_up = any(each.attr in _SET_UP for each in module.nodes(ast.Attribute)) or module.calls_to(
+        "logging.basicConfig"
+    )
+    logger, edits = module_logger(module, shows_info=not is_set_up and module.required is None)
     for opening in opened:
         statement, path = module.statement_of(opening.call), _path_of(module, opening)
         assert path

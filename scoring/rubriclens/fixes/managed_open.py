@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 
-from rubriclens.analyzers.files import Opening, only_reads
+from rubriclens.analyzers.dataflow.order import block_of, holds
+from rubriclens.analyzers.dataflow.usage import assigned_name
+from rubriclens.analyzers.files import Opening, only_reads, openings
 from rubriclens.analyzers.origins import reaching
-from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.python import FUNCTIONS, Module
 from rubriclens.checks import Fix
-from rubriclens.fixes.blocks import block_of, has_comment, indent_lines, remove_lines
+from rubriclens.fixes.blocks import has_comment, indent_lines, remove_lines
 from rubriclens.fixes.editing import free_name, indent_unit, indentation, insert_lines, owns_its_lines, replace_node
 from rubriclens.model import Edit, Span
 
@@ -37,7 +39,7 @@ def _manage_named(module: Module, opening: Opening, statement: ast.stmt, handle:
     block = block_of(module, statement)
     following = block[block.index(statement) + 1 :]
     extent = _extent(module, handle, following)
-    if not extent or not owns_its_lines(module, statement):
+    if not extent or not owns_its_lines(module, statement) or _is_untidy(module, extent, following[len(extent) :]):
         return None
 
     def edits() -> list[Edit]:
@@ -47,6 +49,14 @@ def _manage_named(module: Module, opening: Opening, statement: ast.stmt, handle:
 
     safe = only_reads(module, opening) or (len(extent) == 1 and _closes_finally(extent[0], handle))
     return Fix(_TITLE, edits, safe and _stays_inside(module, handle, extent), "the file is closed sooner")
+
+
+def _is_untidy(module: Module, extent: list[ast.stmt], rest: list[ast.stmt]) -> bool:
+    """Tell whether the `with` would swallow a definition, or part another file's `open` from its `close`."""
+    opened = (name for each in module.fact(openings) if (name := assigned_name(module, each.call)))
+    inner = [name for name in opened if holds(module, extent, name)]
+    defines = any(isinstance(each, (*FUNCTIONS, ast.ClassDef)) for each in extent)
+    return defines or any(_is_close(each, name) for each in rest for name in inner)
 
 
 def _uses(module: Module, handle: ast.Name) -> list[ast.Name]:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import ast
 
-from rubriclens.analyzers.dataflow.kinds import HASHABLE, item_kind, kind_of
+from rubriclens.analyzers.dataflow.kinds import HASHABLE, item_kind
 from rubriclens.analyzers.dataflow.usage import is_read, method_called_on
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
 from rubriclens.fixes.editing import indentation, insert_after, owns_its_lines, replace_node
+from rubriclens.fixes.hashing import is_hashable, seems_hashable
+from rubriclens.fixes.hoisting import is_protected, place_before_loops
 from rubriclens.fixes.naming import label
-from rubriclens.fixes.rewriting import insert_before, is_editable, local_name, place_before_loops, reflects
+from rubriclens.fixes.rewriting import insert_before, is_editable, local_name, reflects
 from rubriclens.model import Edit, Span
 
 _CAUTION = "the items must be hashable"
@@ -34,15 +36,11 @@ def _sought(module: Module, use: ast.expr) -> ast.expr | None:
     return None
 
 
-def _is_hashable(module: Module, node: ast.expr | None) -> bool:
-    return node is not None and kind_of(module, node) in HASHABLE
-
-
 def _literal_fix(module: Module, literal: ast.List, uses: list[ast.expr]) -> Fix | None:
     """Write a list as a set where that cannot fail, and otherwise as a tuple."""
     if not literal.elts:
         return None
-    as_set = all(_is_hashable(module, each) for each in (*literal.elts, *(_sought(module, use) for use in uses)))
+    as_set = all(is_hashable(module, each) for each in (*literal.elts, *(_sought(module, use) for use in uses)))
     span = module.span(literal)
     after_last = module.source.slice(Span(*module.span(literal.elts[-1]).end, *span.end))
     edits = [
@@ -53,13 +51,15 @@ def _literal_fix(module: Module, literal: ast.List, uses: list[ast.expr]) -> Fix
         edits.append(Edit(Span.at(*module.span(literal.elts[0]).end), ","))
     if module.enclosing(literal, ast.JoinedStr) or (len(literal.elts) == 1 and ")" in after_last):
         return None
-    return Fix(f"Use a {'set' if as_set else 'tuple'} for the choices", lambda: edits, safe=True)
+    safe = not any(isinstance(module.parent(use), ast.Subscript) for use in uses)
+    caution = "an index error has other words"
+    return Fix(f"Use a {'set' if as_set else 'tuple'} for the choices", lambda: edits, safe, caution)
 
 
 def _variable_fix(module: Module, name: ast.Name) -> Fix | None:
     bindings, variable = module.bindings(name), module.variable(name)
     start = module.parent(bindings[0].node) if len(bindings) == 1 else None
-    if not (variable and isinstance(start, ast.Assign) and len(start.targets) == 1):
+    if not (variable and isinstance(start, ast.Assign) and start.targets == [bindings[0].node]):
         return None
     if not isinstance(start.value, ast.List) or isinstance(variable[0].node, ast.ClassDef) or module.fact(reflects):
         return None
@@ -85,12 +85,14 @@ def _growing_fix(module: Module, name: str, start: ast.Assign, uses: list[ast.ex
     methods = [method for each in uses if (method := method_called_on(module, each))]
     appends = [call for method, call in methods if method == "append" and len(call.args) == 1]
     tests = [each for each in uses if _sought(module, each)]
-    last_test = max(map(module.order, tests))
+    last_test = max(map(module.order, tests), default=0)
     others = [each for each in uses if each not in tests and not method_called_on(module, each)]
     if not appends or any(method not in ("append", "sort") for method, _ in methods):
         return None
     items = [*(call.args[0] for call in appends), *(_sought(module, each) for each in tests)]
-    safe = all(_is_hashable(module, each) for each in items)
+    if not all(seems_hashable(module, each) for each in items):
+        return None
+    safe = all(is_hashable(module, each) for each in items)
     if not others and len(appends) == len(methods):
         edits = [replace_node(module, start.value, "set()")]
         edits += [replace_node(module, call.func, f"{name}.add") for call in appends]
@@ -132,8 +134,8 @@ def _companion_fix(
 def _hoisting_fix(module: Module, test: ast.Compare, searched: ast.expr) -> Fix | None:
     place = place_before_loops(module, test, searched)
     word = label(module, searched)
-    nested = ("list", "dict", "set")
-    if place is None or not word or item_kind(module, searched) in nested or kind_of(module, test.left) in nested:
+    hashable = item_kind(module, searched) in (None, *HASHABLE) and seems_hashable(module, test.left)
+    if place is None or not word or not hashable or is_protected(module, searched, place):
         return None
     name = local_name(module, test, f"{word.removesuffix('_list')}_set")
     edits = [

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from rubriclens.analyzers import jedi
 from rubriclens.analyzers.dataflow.order import body_of, is_surely_bound
-from rubriclens.analyzers.dataflow.usage import is_read, parameter_for
+from rubriclens.analyzers.dataflow.usage import arguments_of, is_read, parameter_for
 from rubriclens.analyzers.python import FUNCTIONS, Module, Scope
 from rubriclens.fixes.applying import apply_edits
 from rubriclens.fixes.rewriting import reflects
@@ -111,14 +111,37 @@ def is_private(module: Module, owner: Scope, name: str) -> bool:
         return False
     if not _is_parameter(owner, name):
         return True
+    if _is_left_out(module, owner, name):
+        return False
     keywords = [each for each in module.nodes(ast.keyword) if each.arg in (name, None)]
     calls = [(each, module.parent(each)) for each in keywords]
     return all(_is_accounted_for(module, each, call, owner) for each, call in calls if isinstance(call, ast.Call))
+
+
+def is_used_unseen(module: Module, owner: Scope, name: str) -> bool:
+    """Tell whether the file seems to use a variable where no rename reaches: in text, or by a keyword of any call."""
+    keywords = module.nodes(ast.keyword) if _is_parameter(owner, name) else []
+    for each in keywords:
+        call = module.parent(each)
+        if each.arg == name and isinstance(call, ast.Call) and not _is_accounted_for(module, each, call, owner):
+            return True
+    if not module.fact(reflects) and all(each.arg for each in keywords):
+        return False
+    texts = (each for each in module.nodes(ast.Constant) if not isinstance(module.parent(each), ast.Expr))
+    pattern = rf"\b{name}\b" if module.fact(reflects) else rf"\A{name}\Z"
+    return any(isinstance(each.value, str) and re.search(pattern, each.value) for each in texts)
+
+
+def _is_left_out(module: Module, owner: Scope, name: str) -> bool:
+    """Tell whether a call lacks a parameter, whose name the `TypeError` then gives."""
+    parameter = owner.bindings[name][0]
+    calls = [call for call in module.nodes(ast.Call) if module.callee(call) is owner.node]
+    passed = ([parameter_for(module, each) for each in arguments_of(call)] for call in calls)
+    return parameter.value is None and any(parameter.node not in each for each in passed)
 
 
 def _is_accounted_for(module: Module, passed: ast.keyword, call: ast.Call, owner: Scope) -> bool:
     """Tell whether a keyword argument is renamed with the parameter, or cannot be meant for it."""
     if callee := module.callee(call):
         return bool(passed.arg and parameter_for(module, passed.value)) or (callee is not owner.node and not passed.arg)
-    mentions = (module.definition(each) for each in call.args)
-    return module.called(call) is not None and owner.node not in mentions
+    return module.called(call) is not None and not any(module.definition(each) is owner.node for each in call.args)

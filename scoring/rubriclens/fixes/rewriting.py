@@ -8,7 +8,6 @@ import keyword
 from collections.abc import Iterable
 
 from rubriclens.analyzers.dataflow.order import block_of, body_of
-from rubriclens.analyzers.loops import is_unchanging, loops_around
 from rubriclens.analyzers.python import Module
 from rubriclens.fixes.editing import first_line, free_name, indentation, insert_lines, owns_its_lines
 from rubriclens.model import Edit, Span
@@ -96,19 +95,6 @@ def indent_statement(module: Module, statement: ast.stmt, unit: str, edits: Iter
 
 def _later_rows(span: Span) -> range:
     return range(span.line + 1, span.end_line + 1)
-
-
-def place_before_loops(module: Module, node: ast.expr, data: ast.expr) -> ast.stmt | None:
-    """Return the statement in front of which some data already is what a node in a loop sees."""
-    place = None
-    for loop in loops_around(module, node):
-        statement = module.statement_of(loop.whole)
-        if not is_unchanging(module, loop, data):
-            return None if statement is place else place
-        if body_of(module, statement) is not body_of(module, node) or not starts_its_line(module, statement):
-            return place
-        place = statement
-    return place
 
 
 def has_comment(module: Module, span: Span) -> bool:

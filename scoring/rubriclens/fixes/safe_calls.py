@@ -7,49 +7,64 @@ import re
 import shlex
 import warnings
 
+from rubriclens.analyzers.dataflow.usage import arguments_of
 from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.origins import trace
 from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.python.names import argument
 from rubriclens.analyzers.security.calls import SUBPROCESS, Use
 from rubriclens.checks import Fix
+from rubriclens.fixes.arguments import keyword, remove_keyword
 from rubriclens.fixes.blocks import has_comment, without_unused_imports
 from rubriclens.fixes.editing import imported, replace_node, string_literal
-from rubriclens.model import Edit, Span
+from rubriclens.fixes.naming import label
+from rubriclens.fixes.rewriting import is_editable
+from rubriclens.model import Edit
 
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`\\*?\[\]{}~#!%\n]|^\s*\w+=")
 _SHELL_BUILTINS = frozenset({
     "cd", "exit", "export", "set", "unset", "source", ".", ":", "alias", "eval", "exec", "read", "type", "ulimit",
     "umask", "wait", "command", "trap", "dir", "cls", "copy", "del", "pause",
 })  # fmt: skip
+_ARITHMETIC = re.compile(r"(?!.*(?:[\d.)] *\(|\.\.))[\d.+\-*/%() ]+")
+_CODE_WORDS = ("expr", "expression", "formula", "equation", "rule", "condition", "predicate", "filter", "code")
+_JSON_WORDS = ("null", "true", "false")
 _YAML_EXTENSIONS = ("add_constructor", "add_multi_constructor", "YAMLObject")
 
 
 def load_yaml_safely(module: Module, use: Use) -> Fix | None:
-    call = use.call
-    if not use.function.startswith("yaml.") or not use.direct or not call.args or _loses_comment(module, call):
+    call, stream = use.call, argument(use.call, 0, "stream")
+    if not use.function.startswith("yaml.") or not use.direct or stream is None or _loses_comment(module, call):
         return None
-    loaders = [*call.args[1:], *(each.value for each in call.keywords)]
+    loaders = [each for each in arguments_of(call) if each is not stream]
     extended = any(each.attr in _YAML_EXTENSIONS for each in module.nodes(ast.Attribute))
-    if extended or isinstance(call.args[0], ast.Starred) or not all(map(module.resolve, loaders)):
+    if extended or isinstance(stream, ast.Starred) or not all(map(module.resolve, loaders)):
         return None
     target = "yaml.safe_load_all" if use.function.endswith("_all") else "yaml.safe_load"
-    text = module.constant(call.args[0])
-    if isinstance(text, str) and "!" in text:
+    text = module.constant(stream)
+    has_tags = any(isinstance(each.value, str) and "!!python/" in each.value for each in _values(module))
+    if has_tags or (isinstance(text, str) and "!" in text):
         return None
 
     def edits() -> list[Edit]:
         name, imports = imported(module, target, call, by_name=isinstance(call.func, ast.Name))
-        changes = [*imports, replace_node(module, call, f"{name}({module.text(call.args[0])})")]
+        changes = [*imports, replace_node(module, call, f"{name}({module.text(stream)})")]
         return without_unused_imports(module, changes, [call.func, *loaders])
 
     works_today = bool(loaders) or use.function not in ("yaml.load", "yaml.load_all")
     return Fix(f"Use {target}", edits, isinstance(text, str) and works_today, "refuses !!python tags")
 
 
+def _values(module: Module) -> list[ast.Constant]:
+    return [each for each in module.nodes(ast.Constant) if not isinstance(module.parent(each), ast.Expr)]
+
+
 def evaluate_literal(module: Module, use: Use) -> Fix | None:
     call = use.call
-    if use.name != "eval" or not use.direct or len(call.args) != 1 or _may_be_code(module, call.args[0]):
+    if use.name != "eval" or not use.direct or len(call.args) != 1:
         return None
+    if _may_be_code(module, call.args[0]):
+        return _written_out(module, call)
 
     def edits() -> list[Edit]:
         name, imports = imported(module, "ast.literal_eval", call)
@@ -59,17 +74,40 @@ def evaluate_literal(module: Module, use: Use) -> Fix | None:
     return Fix("Use ast.literal_eval", edits, is_fixed, "accepts only literals, not expressions")
 
 
+def _written_out(module: Module, call: ast.Call) -> Fix | None:
+    """Put fixed arithmetic, such as `24 * 60`, in the place of the call that evaluates it."""
+    text = call.args[0].value if isinstance(call.args[0], ast.Constant) else None
+    if not (isinstance(text, str) and _ARITHMETIC.fullmatch(text) and is_editable(module, call)):
+        return None
+    stands_alone = isinstance(module.parent(call), ast.Assign | ast.AnnAssign | ast.Return | ast.keyword)
+    edit = replace_node(module, call, text.strip() if stands_alone else f"({text.strip()})")
+    return None if _loses_comment(module, call) else Fix("Write the expression out", lambda: [edit], safe=True)
+
+
 def _may_be_code(module: Module, text: ast.expr) -> bool:
-    """Tell whether the source itself puts an expression into some text, which `literal_eval` would refuse."""
+    """Tell whether the source suggests that some text is an expression, which `literal_eval` would refuse."""
+    if any(name in scope.bindings for scope in module.scopes.values() for name in _JSON_WORDS):
+        return True  # They are there for `eval` to find.
     queue = [text]
     for node in queue:
-        for value in trace(module, node).values:
+        found = trace(module, node)
+        if any(_is_named_as_code(module, each) or _is_built_up(module, each) for each in found.passed):
+            return True
+        for value in found.values:
             if isinstance(value, ast.Constant) and isinstance(value.value, str) and not _is_literal(value.value):
                 return True
             if isinstance(value, ast.JoinedStr | ast.BinOp | ast.Starred) or module.called(value) == "builtins.compile":
                 return True
             queue += [each for each in _sources(module, value) if each not in queue]
     return False
+
+
+def _is_named_as_code(module: Module, node: ast.expr) -> bool:
+    return label(module, node).rpartition("_")[2] in _CODE_WORDS
+
+
+def _is_built_up(module: Module, node: ast.expr) -> bool:
+    return isinstance(node, ast.Name) and any(each.kind == "augmented" for each in module.bindings(node))
 
 
 def _sources(module: Module, value: ast.expr) -> list[ast.expr]:
@@ -98,24 +136,17 @@ def _is_literal(text: str) -> bool:
 
 
 def run_without_shell(module: Module, use: Use) -> Fix | None:
-    call = use.call
-    command = _fixed_command(module, call.args[0]) if use.direct and call.args else None
-    shell = next((each for each in call.keywords if each.arg == "shell"), None)
-    is_bare_system = use.function == "os.system" and isinstance(module.parent(call), ast.Expr)
-    if not command or not (is_bare_system or (use.function in SUBPROCESS and shell)) or _loses_comment(module, call):
+    """Leaves `os.system` alone: it never raises, and whatever could take its place does."""
+    call, given = use.call, argument(use.call, 0, "args")
+    command = _fixed_command(module, given) if use.direct and given else None
+    shell = keyword(call, "shell")
+    if not (given and command and shell and use.function in SUBPROCESS) or _loses_comment(module, call):
         return None
-    if any(each.arg in ("executable", None) for each in call.keywords):
+    if keyword(call, "executable") or keyword(call, None):
         return None
-
-    def edits() -> list[Edit]:
-        listed = f"[{', '.join(string_literal(module, word) for word in command)}]"
-        if shell:
-            return [replace_node(module, call.args[0], listed), _remove_keyword(module, call, shell)]
-        name, imports = imported(module, "subprocess.run", call)
-        changes = [*imports, replace_node(module, call, f"{name}({listed}, check=False)")]
-        return without_unused_imports(module, changes, [call.func])
-
-    return Fix("Run the command without a shell", edits, safe=False, caution="a missing program now raises")
+    listed = f"[{', '.join(string_literal(module, word) for word in command)}]"
+    edits = [replace_node(module, given, listed), remove_keyword(module, call, shell)]
+    return Fix("Run the command without a shell", lambda: edits, safe=False, caution="a missing program now raises")
 
 
 def _fixed_command(module: Module, node: ast.expr) -> list[str] | None:
@@ -127,12 +158,6 @@ def _fixed_command(module: Module, node: ast.expr) -> list[str] | None:
     except ValueError:
         return None
     return command if command and command[0] not in _SHELL_BUILTINS else None
-
-
-def _remove_keyword(module: Module, call: ast.Call, keyword: ast.keyword) -> Edit:
-    place = module.span(keyword)
-    before = max(span for each in (*call.args, *call.keywords) if (span := module.span(each)) < place)
-    return Edit(Span(*before.end, *place.end), "")
 
 
 def _loses_comment(module: Module, call: ast.Call) -> bool:

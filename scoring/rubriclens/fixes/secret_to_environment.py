@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import ast
+from itertools import chain, count
 
+from rubriclens.analyzers.dataflow.usage import assigned_name
 from rubriclens.analyzers.origins import trace
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.python.names import argument
 from rubriclens.analyzers.security.secrets import Secret
 from rubriclens.checks import Fix
 from rubriclens.fixes.editing import imported, replace_node, string_literal
+from rubriclens.fixes.naming import snake
 from rubriclens.model import Edit
 
 _SCHEME = "Bearer "
@@ -22,7 +25,7 @@ def secret_to_environment(module: Module, secret: Secret) -> Fix | None:
         return None  # The secret is a part of some longer text.
     if not secret.name and ("=" in str(value).rstrip("=") or "://" in str(value)):
         return None
-    variable = _fallback_for(module, secret.literal) or secret.variable
+    variable = _fallback_for(module, secret.literal) or _variable_for(module, secret)
 
     def edits() -> list[Edit]:
         copies = [each for each in module.nodes(ast.Constant) if each.value == value and _is_a_value(module, each)]
@@ -31,6 +34,18 @@ def secret_to_environment(module: Module, secret: Secret) -> Fix | None:
         return [edit for each in copies for edit in _read_instead(module, each, variable)]
 
     return Fix(f"Read {variable} from the environment", edits, safe=False, caution=f"needs {variable} to be set")
+
+
+def _variable_for(module: Module, secret: Secret) -> str:
+    """Name the variable after what holds the secret. One that is read already holds some other value."""
+    holder = assigned_name(module, secret.literal)
+    if str(secret.literal.value).startswith(_SCHEME):
+        wanted = "API_TOKEN"
+    else:
+        wanted = snake(holder.id).upper() if holder and not secret.name and len(holder.id) > 1 else secret.variable
+    readers = (call for call in module.nodes(ast.Call) if module.called(call) in _READERS)
+    taken = {key.value for call in readers if isinstance(key := argument(call, 0, "key"), ast.Constant)}
+    return next(name for name in chain([wanted], (f"{wanted}_{number}" for number in count(2))) if name not in taken)
 
 
 def _is_a_value(module: Module, literal: ast.Constant) -> bool:

@@ -6,21 +6,26 @@ import ast
 from collections.abc import Iterator
 
 from rubriclens.analyzers.dataflow.annotations import annotated_item_kind, annotated_kind
+from rubriclens.analyzers.dataflow.kinds import Kind, kind_of
 from rubriclens.analyzers.dataflow.order import source_of
 from rubriclens.analyzers.dataflow.usage import arguments_of, is_read, method_called_on, parameter_for
 from rubriclens.analyzers.loops import growth_of, paired_iterable
 from rubriclens.analyzers.python import Binding, Module, Scope
 from rubriclens.checks import Fix
 from rubriclens.fixes.naming import BY_KIND, item_names, label, singular, snake, value_names
-from rubriclens.fixes.renaming import is_private, rename
+from rubriclens.fixes.renaming import is_private, is_used_unseen, rename
 from rubriclens.fixes.rewriting import is_editable, is_free_in
 
 _TEXT_METHODS = ("split", "strip", "lower", "upper", "startswith", "endswith", "replace", "encode")
+_CHARACTER_TESTS = ("isalpha", "isdigit", "isalnum", "isupper", "islower", "isspace")
+_TAKE_A_PATH = ("builtins.open", "pathlib.Path", "os.path.exists", "os.path.isfile")
+_BY_LETTER: dict[tuple[str, Kind], str] = {("t", "str"): "text", ("s", "str"): "text", ("r", "dict"): "record"}
 _RESPONSE_FIELDS = ("status_code", "raise_for_status")
 
 
 def rename_fix(module: Module, scope: Scope, binding: Binding, name: str) -> Fix | None:
-    if not all(is_editable(module, each) for each in module.occurrences(scope, binding.name)):
+    uses = module.occurrences(scope, binding.name)
+    if not all(is_editable(module, each) for each in uses) or is_used_unseen(module, scope, binding.name):
         return None
     return Fix(
         f"Rename `{binding.name}` to `{name}`",
@@ -46,7 +51,10 @@ def better_name(module: Module, scope: Scope, binding: Binding) -> str | None:
     ):
         return "_"
     rivals = _names_for_siblings(module, scope, binding)
-    for name in _candidates(module, scope, binding):
+    # The letter usually stands for the word that its author had in mind.
+    for name in sorted(
+        _candidates(module, scope, binding), key=lambda each: f"_{binding.name.lower()}" not in f"_{each}"
+    ):
         name = name.upper() if binding.name.isupper() and scope is module.top else name
         if len(name) > 1 and name not in rivals and is_free_in(module, scope.node, name):
             return name
@@ -78,9 +86,18 @@ def _candidates(module: Module, scope: Scope, binding: Binding) -> Iterator[str]
         yield from (name for name in own if all(name in names for names in others))
     yield from _from_destinations(module, uses)
     if isinstance(binding.node, ast.arg):
-        yield from _from_annotation(module, binding.node.annotation)
-    if binding.kind in ("parameter", "for"):
+        yield from _from_annotation(module, binding.node.annotation, "record" in _from_use(module, uses, binding))
+    if binding.kind == "parameter" or (binding.kind == "for" and all(_is_refinement(module, e) for e in later)):
         yield from _from_use(module, uses, binding)
+    if any(_is_a_path(module, each) for each in uses):
+        yield "path"
+    if binding.kind == "assign" and uses and len(kinds := {kind_of(module, each) for each in uses}) == 1:
+        yield _BY_LETTER.get((binding.name, kinds.pop()), "")
+
+
+def _is_a_path(module: Module, use: ast.Name) -> bool:
+    call = module.parent(use)
+    return isinstance(call, ast.Call) and call.args[:1] == [use] and module.called(call) in _TAKE_A_PATH
 
 
 def _is_refinement(module: Module, binding: Binding) -> bool:
@@ -96,7 +113,8 @@ def _from_binding(module: Module, binding: Binding, uses: list[ast.Name]) -> Ite
         yield from _from_loop(module, binding, uses)
     elif binding.kind == "assign" and binding.value:
         yield from value_names(module, binding.value)
-        if any(isinstance(module.parent(each), ast.Return) for each in uses):
+        is_alone = isinstance(parent, ast.Assign | ast.AnnAssign)
+        if is_alone and any(isinstance(module.parent(each), ast.Return) for each in uses):
             yield "result"
     elif isinstance(parent, ast.MatchMapping) and isinstance(binding.node, ast.pattern):
         yield snake(str(module.constant(parent.keys[parent.patterns.index(binding.node)])))
@@ -135,11 +153,19 @@ def _from_accumulation(module: Module, later: list[Binding]) -> Iterator[str]:
 
 def _from_arguments(module: Module, parameter: Binding) -> Iterator[str]:
     passed = [each for call in module.nodes(ast.Call) for each in arguments_of(call)]
-    words = {label(module, each) for each in passed if parameter_for(module, each) is parameter.node}
+    words = {_word_for(module, each) for each in passed if parameter_for(module, each) is parameter.node}
     if len(words) == 1:
         yield words.pop()
     elif len(words) > 1 and "" not in words:
         yield "value"
+
+
+def _word_for(module: Module, argument: ast.expr) -> str:
+    """Return an argument's name; for one that is a letter too, the name that its own value suggests."""
+    bindings = module.bindings(argument) if isinstance(argument, ast.Name) and len(argument.id) == 1 else []
+    if len(bindings) == 1 and bindings[0].kind != "parameter":
+        return next(filter(None, _from_binding(module, bindings[0], [])), "")
+    return label(module, argument)
 
 
 def _from_destinations(module: Module, uses: list[ast.Name]) -> Iterator[str]:
@@ -154,13 +180,14 @@ def _from_destinations(module: Module, uses: list[ast.Name]) -> Iterator[str]:
                 yield "payload" if word == "json" else word
             case ast.Call(func=ast.Attribute(value=whole, attr="append" | "add"), args=[_]):
                 yield "" if label(module, whole).startswith("result") else singular(label(module, whole))
+                yield "record" if kind_of(module, use) == "dict" else ""
 
 
-def _from_annotation(module: Module, annotation: ast.expr | None) -> Iterator[str]:
+def _from_annotation(module: Module, annotation: ast.expr | None, has_fields: bool) -> Iterator[str]:
     if item := BY_KIND.get(annotated_item_kind(module, annotation) or ""):
         yield {"text": "strings", "number": "numbers", "mapping": "records"}.get(item, "")
     if kind := annotated_kind(module, annotation):
-        yield BY_KIND.get(kind, "")
+        yield "record" if kind == "dict" and has_fields else BY_KIND.get(kind, "")
     elif isinstance(annotation, ast.Name | ast.Attribute):
         yield (
             "" if (module.resolve(annotation) or "").startswith(("typing.", "builtins.")) else label(module, annotation)
@@ -173,6 +200,8 @@ def _from_use(module: Module, uses: list[ast.Name], binding: Binding) -> Iterato
         match module.parent(use):
             case ast.Attribute(attr=field) if field in _RESPONSE_FIELDS:
                 yield "response"
+            case ast.Attribute(attr=test) if test in _CHARACTER_TESTS and binding.name == "c":
+                yield "char"
             case ast.Attribute() if method and method[0] in _TEXT_METHODS:
                 yield "text" if method[0] in ("split", "strip", "replace") or binding.kind == "parameter" else ""
             case ast.BinOp(op=ast.Mod() | ast.FloorDiv() | ast.Pow(), left=left, right=right) if left is use:

@@ -8,8 +8,8 @@ from rubriclens.analyzers.dataflow.usage import arguments_of, parameter_for
 from rubriclens.analyzers.entry import Entry
 from rubriclens.analyzers.python import UNKNOWN, Module
 from rubriclens.checks import Fix
-from rubriclens.fixes.editing import first_line, free_name, insert_lines, replace_node
-from rubriclens.fixes.renaming import is_private, rename
+from rubriclens.fixes.editing import free_name, insert_definitions, replace_node
+from rubriclens.fixes.renaming import is_private, is_used_unseen, rename
 from rubriclens.fixes.rewriting import has_comment, is_editable
 from rubriclens.model import Edit, Span
 
@@ -19,6 +19,8 @@ def signature_fix(module: Module, entry: Entry, wanted: tuple[str, ...]) -> Fix 
     renames = [(each, name) for each, name in zip(kept, wanted, strict=False) if each.arg != name]
     scope = module.scopes[entry.node]
     if len(kept) < len(wanted) or not kept or any(name in scope.bindings for _, name in renames):
+        return None
+    if any(is_used_unseen(module, scope, each.arg) for each in (*extra, *(each for each, _ in renames))):
         return None
     constants = _as_constants(module, entry, kept[-1], list(extra)) if extra else []
     if constants is None:
@@ -53,5 +55,5 @@ def _as_constants(module: Module, entry: Entry, last_kept: ast.arg, extra: list[
     ends = [module.span(scope.bindings[each.arg][0].value or each).end for each in (last_kept, extra[-1])]
     if has_comment(module, removed := Span(*ends[0], *ends[1])):
         return None
-    edits += [insert_lines(first_line(module, function), "".join(definitions) + "\n\n")] if definitions else []
+    edits += [insert_definitions(module, function, "".join(definitions))] if definitions else []
     return [*edits, Edit(removed, "")]

@@ -26,6 +26,8 @@ from rubriclens.fixes.rewriting import (
 from rubriclens.model import Edit, Span
 
 _IGNORE_A_LINE_END = ("builtins.int", "builtins.float", "json.loads")
+_LAZY = ("builtins.enumerate", "builtins.zip")
+_WRITERS = ("write", "writelines", "write_text", "write_bytes", "truncate", "seek", "close")
 _TITLE = "Loop over the file itself"
 _CAUTION = "lines are read as the loop goes, and split only at line ends"
 
@@ -33,7 +35,7 @@ _CAUTION = "lines are read as the loop goes, and split only at line ends"
 def streaming_fix(module: Module, read: WholeRead) -> Fix | None:
     loop, bound = read.loops[0], assigned_name(module, read.lines)
     uses = reads_of(module, bound) if bound else [read.lines]
-    if len(read.loops) > 1 or len(uses) > 1 or not _is_plain(module, read, uses[0], loop):
+    if len(read.loops) > 1 or len(uses) > 1 or not _is_plain(module, read, uses[0], loop) or _writes(module, loop):
         return None
     trimmed = [] if read.method == "readlines" else _trim_line_ends(module, loop, uses[0])
     if trimmed is None:
@@ -48,14 +50,30 @@ def streaming_fix(module: Module, read: WholeRead) -> Fix | None:
 
 def _is_plain(module: Module, read: WholeRead, use: ast.expr, loop: Loop) -> bool:
     """Tell whether the text goes straight to the split, and the lines straight to one eager loop."""
-    split = method_called_on(module, read.call)
+    text: ast.expr = read.call
+    if read.method != "readlines" and use is read.lines and (name := assigned_name(module, read.call)):
+        text = reads_of(module, name)[0]
+    split = method_called_on(module, text)
     if read.method != "readlines" and not (split and split[1] is read.lines and not _keeps_ends(split)):
         return False
-    parent = module.parent(use)
+    parent = module.parent(use) or use
     is_direct = loop.iterable is use or (loop.iterable is parent and module.called(parent) == "builtins.enumerate")
-    lazy = isinstance(loop.whole, ast.GeneratorExp) and not isinstance(module.parent(loop.whole), ast.Call)
     around, around_read = innermost_loop(module, use), innermost_loop(module, read.call)
-    return is_direct and not lazy and around == around_read and is_editable(module, use)
+    return is_direct and not _is_lazy(module, loop) and around == around_read and is_editable(module, use)
+
+
+def _is_lazy(module: Module, loop: Loop) -> bool:
+    """Tell whether the lines may be asked for when the file has been closed."""
+    taker = module.parent(loop.whole)
+    if not isinstance(loop.whole, ast.GeneratorExp):
+        return False
+    return not (isinstance(taker, ast.Call) and is_pure_call(module, taker)) or module.called(taker) in _LAZY
+
+
+def _writes(module: Module, loop: Loop) -> bool:
+    """Tell whether the loop may change the file under itself."""
+    names = (getattr(call.func, "attr", getattr(call.func, "id", "")) for call in module.within(loop.whole, ast.Call))
+    return any(name in _WRITERS for name in names)
 
 
 def _keeps_ends(split: tuple[str, ast.Call]) -> bool:
@@ -102,9 +120,9 @@ def _from_a_handle(module: Module, read: WholeRead, use: ast.expr, trimmed: list
     if trimmed and mode and "b" in str(module.constant(mode)):
         return []
     edits = [replace_node(module, use, module.text(read.file)), *trimmed]
-    if use is read.lines:
+    statement, looping = module.statement_of(read.call), module.statement_of(use)
+    if statement is looping:
         return edits
-    statement, looping = module.statement_of(read.lines), module.statement_of(use)
     if opening is None or not owns_its_lines(module, statement):
         return []
     block = opening[0]
@@ -134,7 +152,7 @@ def _indented(module: Module, statement: ast.stmt, edits: list[Edit]) -> list[Ed
 
 
 def _from_a_path(module: Module, read: WholeRead, use: ast.expr, trimmed: list[Edit]) -> list[Edit]:
-    statement, looping = module.statement_of(read.lines), module.statement_of(use)
+    statement, looping = module.statement_of(read.call), module.statement_of(use)
     if not (starts_its_line(module, looping) and owns_its_lines(module, looping)) or len(read.call.args) > 1:
         return []
     if module.scope_of(read.call) is not module.scope_of(statement) or module.enclosing(use, ast.IfExp, ast.BoolOp):

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import ast
+import re
 
+from rubriclens.analyzers.dataflow.order import source_of
+from rubriclens.analyzers.dataflow.usage import arguments_of
+from rubriclens.analyzers.origins import trace
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
 from rubriclens.fixes.blocks import has_comment, without_unused_imports
 from rubriclens.fixes.editing import imported, replace_node
-from rubriclens.model import Edit, Span
+from rubriclens.fixes.rewriting import bracketed, text_with
+from rubriclens.model import Edit
 
 # By function of one argument, what follows the Path. The first kind gives a path again, the second a plain value.
 _TO_PATH = {
@@ -28,6 +33,7 @@ _TAKE_PATHS = (
     "os.remove",
     "os.listdir",
 )
+_DESCRIPTOR = re.compile(r"fileno|os\.open|os\.dup|\bfd\b|descriptor")
 _OPEN_KEYWORDS = ("mode", "buffering", "encoding", "errors", "newline")
 
 
@@ -64,13 +70,18 @@ def _is_plain_open(module: Module, call: ast.Call) -> bool:
     span = module.span(call)
     if not call.args or any(isinstance(each, ast.Starred) for each in call.args) or span.line != span.end_line:
         return False
-    is_descriptor = isinstance(module.constant(call.args[0]), int | bytes) or "fileno" in module.text(call.args[0])
+    values = trace(module, call.args[0]).values
+    is_descriptor = any(
+        isinstance(module.constant(e), int | bytes) or _DESCRIPTOR.search(module.text(e)) for e in values
+    )
     return not is_descriptor and all(each.arg in _OPEN_KEYWORDS for each in call.keywords)
 
 
 def _open_as_method(module: Module, call: ast.Call, path: str) -> Edit:
     rest = ", ".join(module.text(each) for each in (*call.args[1:], *call.keywords))
-    return replace_node(module, call, f"{path}({module.text(call.args[0])}).open({rest})")
+    file = call.args[0]
+    owner = bracketed(module, file) if _is_a_path(module, file) else f"{path}({module.text(file)})"
+    return replace_node(module, call, f"{owner}.open({rest})")
 
 
 def _function(module: Module, call: ast.AST) -> str:
@@ -78,18 +89,38 @@ def _function(module: Module, call: ast.AST) -> str:
 
 
 def _whole(module: Module, call: ast.Call) -> ast.AST:
-    """Return what a rewrite replaces: the call, but all of `splitext(name)[1]`."""
-    return (module.parent(call) or call) if _function(module, call) == "splitext" else call
+    """Return what a rewrite replaces: the call, but all of `splitext(name)[1]` and of `Path(join(a, b))`."""
+    parent = module.parent(call) or call
+    is_wrapped = module.called(parent) == "pathlib.Path" and isinstance(parent, ast.Call) and parent.args == [call]
+    function = _function(module, call)
+    return parent if function == "splitext" or (is_wrapped and function not in _TO_VALUE) else call
 
 
 def _is_convertible(module: Module, call: ast.Call) -> bool:
     span, function = module.span(call), _function(module, call)
     if call.keywords or not call.args or has_comment(module, span.line, span.end_line - 1):
         return False
+    if function in ("exists", "isdir") and _may_be_empty(module, call.args[0]):
+        return False
     if function == "splitext":
         part = module.parent(call)
         return isinstance(part, ast.Subscript) and module.constant(part.slice) in (1, -1)
     return function == "join" or (function in _TO_PATH | _TO_VALUE and not isinstance(call.args[0], ast.Starred))
+
+
+def _may_be_empty(module: Module, path: ast.expr) -> bool:
+    """Tell whether the source can give `""`, which does not exist, though `Path("")` does."""
+    values = trace(module, path).values
+    defaults = [each for value in values if isinstance(value, ast.Call) for each in arguments_of(value)]
+    return any(module.constant(each) == "" for each in (*values, *defaults))
+
+
+def _is_a_path(module: Module, node: ast.expr) -> bool:
+    made = source_of(module, node)
+    if isinstance(made, ast.BinOp) and isinstance(made.op, ast.Div):
+        return _is_a_path(module, made.left)
+    # An annotation is not enough: a caller may pass a string all the same.
+    return module.called(made) == "pathlib.Path"
 
 
 class _Writer:
@@ -119,20 +150,14 @@ class _Writer:
             return f"{self._path}({', '.join(map(self._text, node.args))})"
         if isinstance(node, ast.Call) and function in _TO_PATH:
             return self._as_path(node.args[0]) + _TO_PATH[function]
-        made = self._module.value(node)
-        is_one = isinstance(node, ast.Name) and self._module.called(made) == "pathlib.Path"
+        is_one = isinstance(node, ast.Name | ast.Call) and _is_a_path(self._module, node)
         return self._text(node) if is_one else f"{self._path}({self._text(node)})"
 
     def _text(self, node: ast.expr) -> str:
         """Return a node as it is written, with the calls inside it rewritten."""
         module = self._module
-        span = module.span(node)
-        parts, done = [], span.start
-        for call in sorted(self.outermost(node), key=module.span):
-            place = module.span(_whole(module, call))
-            parts += [module.source.slice(Span(*done, *place.start)), self.written(call)]
-            done = place.end
-        return "".join([*parts, module.source.slice(Span(*done, *span.end))])
+        edits = (replace_node(module, _whole(module, call), self.written(call)) for call in self.outermost(node))
+        return text_with(module, module.span(node), edits)
 
     def _accepts_path(self, node: ast.expr) -> bool:
         module = self._module

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from rubriclens.analyzers.config import ConfigFile
-from rubriclens.analyzers.config.indentation import Block, blocks, margin, starts_its_line, tokens_in_blocks
+from rubriclens.analyzers.config.indentation import Block, margin, starts_its_line, tokens_in_blocks
 from rubriclens.analyzers.config.tree import plain
 from rubriclens.checks._check import Fix
 from rubriclens.fixes.applying import apply_edits
@@ -36,7 +36,8 @@ def reindent(file: ConfigFile, spaces: int) -> Fix:
 
 def _reindented(file: ConfigFile, spaces: int) -> Iterator[Edit]:
     shifts: dict[Block | None, int] = {None: 0}
-    for block in blocks(file):
+    placed = list(tokens_in_blocks(file))  # Each walk makes its own blocks.
+    for block in dict.fromkeys(block for _, block in placed):
         surplus = block.step - (block.right_step(spaces) if block.parent else 0)
         shifts[block] = shifts[block.parent] - surplus
         if block.follows_dash and surplus > 0:
@@ -44,7 +45,7 @@ def _reindented(file: ConfigFile, spaces: int) -> Iterator[Edit]:
             yield Edit(Span(line, column - surplus, line, column), "", file.name)
     by_line: dict[int, int] = {}
     verbatim = verbatim_lines(file)
-    for token, block in tokens_in_blocks(file):
+    for token, block in placed:
         last = token.span.end_line - (token.span.end_column == 1 and token.span.end_line > token.span.line)
         for line in range(token.span.line, last + 1):
             if line > token.span.line or starts_its_line(file.text, token.span):

@@ -77,11 +77,23 @@ def _in_place_fix(module: Module, growth: Growth) -> Fix | None:
     added = growth.operands[0]
     if len(growth.operands) > 1 or has_comment(module, module.span(growth.statement)):
         return None
+    if not _is_own(module, growth):
+        return None
     is_one = isinstance(added, ast.List) and len(added.elts) == 1 and not isinstance(added.elts[0], ast.Starred)
     method, argument = ("append", added.elts[0]) if isinstance(added, ast.List) and is_one else ("extend", added)
     edit = replace_node(module, growth.statement, f"{module.text(growth.target)}.{method}({module.text(argument)})")
     caution = "whatever else holds the list sees it change"
     return Fix(f"Use `{method}`", lambda: [edit], _is_unshared(module, growth), caution)
+
+
+def _is_own(module: Module, growth: Growth) -> bool:
+    """Tell whether the list is made here, and no round of the loop hands it on to be kept."""
+    name, loop = growth.before, module.enclosing(growth.statement, ast.For, ast.While)
+    if not isinstance(name, ast.Name) or not (variable := module.variable(name)) or loop is None:
+        return False
+    made_here = all(isinstance(each.value, ast.List | ast.ListComp | ast.BinOp) for each in module.bindings(name))
+    reads = (each for each in module.occurrences(*variable) if isinstance(each.ctx, ast.Load))
+    return made_here and all(is_only_read(module, each) for each in reads if module.contains(loop, each))
 
 
 def _is_unshared(module: Module, growth: Growth) -> bool:

@@ -31,7 +31,8 @@ def list_membership(module: Module) -> Iterator[Miss]:
 
     Fix:
         Makes the list a set, or keeps a set beside a list whose order matters. A set refuses items that cannot be
-        hashed, so this is unsafe unless their type is known; a list of constants then becomes a tuple instead.
+        hashed, so this is safe where their type is known, unsafe where only a name such as `email` vouches for them,
+        and otherwise declined. A list of constants then becomes a tuple instead.
     """
     for test in module.answer_nodes(ast.Compare):
         for operator, searched in zip(test.ops, test.comparators, strict=True):

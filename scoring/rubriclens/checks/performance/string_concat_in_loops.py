@@ -33,7 +33,7 @@ def string_concat_in_loops(module: Module) -> Iterator[Miss]:
 
     Fix:
         Appends the parts to a list, and joins it after the loop. It is declined when the loop reads the string,
-        and unsafe when a part is not known to be a string, or a handler could see the string half built.
+        or a handler could see it half built. It is unsafe when a part is not known to be a string.
     """
     for growth, loop in module.fact(growths_in_loops):
         if _is_text(module, growth):

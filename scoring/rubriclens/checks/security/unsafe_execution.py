@@ -34,8 +34,9 @@ def unsafe_execution(module: Module) -> Iterator[Miss]:
 
     Fix:
         `eval` becomes `ast.literal_eval`, unless the source shows that the text is an expression. That is safe only for
-        a fixed literal. A fixed command with no shell syntax becomes a list of arguments; that is unsafe, since a
-        missing program then raises where the shell returned a status.
+        a fixed literal. Fixed arithmetic is written out. With `shell=True`, a fixed command with no shell syntax
+        becomes a list of arguments; that is unsafe, since a missing program then raises where the shell returned a
+        status.
     """
     for use in executions(module):
         if use.function in EVALUATORS:

@@ -21,6 +21,7 @@ def json_parses(config: Config) -> Iterator[Miss]:
         --- JSON
         {"debug": true}
     Fix:
-        Removes Markdown fences. Or writes the file from the YAML, which is unsafe: whatever only the JSON held is lost.
+        Removes Markdown fences, or corrects the slips above. Failing that it writes the file from the YAML, which is
+        unsafe: whatever only the JSON held is lost.
     """
     return parse_misses(config, config.json)

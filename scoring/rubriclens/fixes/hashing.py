@@ -1,0 +1,49 @@
+"""Tells whether a value can go into a set. A record cannot, and an unknown value may well be one."""
+
+from __future__ import annotations
+
+import ast
+
+from rubriclens.analyzers.dataflow.kinds import HASHABLE, kind_of
+from rubriclens.analyzers.dataflow.order import source_of
+from rubriclens.analyzers.dataflow.usage import method_called_on
+from rubriclens.analyzers.python import Module
+from rubriclens.fixes.naming import label
+
+_SCALAR_WORDS = frozenset({
+    "id", "uid", "key", "name", "email", "code", "status", "country", "domain", "provider", "tier", "zone", "timezone",
+    "field", "tag", "label", "word", "line", "char", "letter", "digit", "num", "number", "age", "url", "path",
+})  # fmt: skip
+
+
+def is_hashable(module: Module, node: ast.expr | None) -> bool:
+    if node is None:
+        return False
+    made = source_of(module, node)
+    if isinstance(made, ast.Tuple):
+        return all(is_hashable(module, each) for each in made.elts)
+    return kind_of(module, node) in HASHABLE
+
+
+def seems_hashable(module: Module, node: ast.expr | None) -> bool:
+    """Go by the type where it is known, and else by a name such as `email` that nothing contradicts."""
+    if node is None:
+        return False
+    made = source_of(module, node)
+    if isinstance(made, ast.Tuple):
+        return all(seems_hashable(module, each) for each in made.elts)
+    if kind := kind_of(module, node):
+        return kind in HASHABLE
+    is_named_so = any(label(module, each).rpartition("_")[2] in _SCALAR_WORDS for each in (node, made))
+    return is_named_so and not _has_fields(module, node)
+
+
+def _has_fields(module: Module, node: ast.expr) -> bool:
+    written = ast.unparse(node)
+    for each in module.within(module.function_of(node) or module.tree, type(node)):
+        if ast.unparse(each) == written:
+            parent, method = module.parent(each), method_called_on(module, each)
+            by_key = isinstance(parent, ast.Subscript) and parent.value is each
+            if by_key or (method and not hasattr(str, method[0])):
+                return True
+    return False
