@@ -21,7 +21,10 @@ MISTAKES = [
     (CALLS, "returns: []", "returns: [], raises: KeyError", None, "either `returns` or `raises`"),
     (CALLS, "tier: advanced", "tier: advansed", None, "Did you mean `advanced`?"),
     (CALLS, "points: 6", "points: six", None, "should be a number"),
-    (CALLS, "points: 6", "points: 6,5", None, "should be a number"),
+    (CALLS, "points: 6", "points: 6,5", None, "with a decimal point"),
+    (CALLS, "total: 15", 'total: "15"', None, "with no quotes"),
+    (CALLS, "version: 1", "```yaml\nversion: 1", None, "Markdown fence"),
+    (CALLS, "version: 1", "version:\xa01", None, "no-break space"),
     (CALLS, "function_exists: 1", "file_compiles:  2", None, "already set at line 15"),
     (CALLS, "version: 1", "version: 2\nfuture: 1", "version", "of version 2"),
     (CALLS, "    total: 15\n", "", "chunks:", "needs `total`"),
@@ -62,6 +65,7 @@ MISTAKES = [
     (HTTP, "{points: 2, method: GET, query: {q: city}}", "2", "request_structure", "needs `method`"),
     (HTTP, "method: GET", "method: GET, weights: {methd: 1}", None, "Did you mean `method`?"),
     (HTTP, "http: {url: *url, replies: [{refused: true}]}", "stdin: x", "handles_offline", "has no `http`"),
+    (HTTP, "args: *args", "args: [Atlantis]", "unknown_city:", "needs a value for `api_token`"),
     (HTTP, "status: 404", "status: 4040", None, "from 200 to 599"),
     (CHANGES, "extends: builtin", "extends: built-in", None, "Did you mean `builtin`?"),
     (CHANGES, "prompt_2: off", "prompt_22: off", None, "to switch off. Did you mean `prompt_2`?"),
@@ -115,6 +119,11 @@ def test_check_lists_every_mistake_and_fails(tmp_path):
         "rubriclens.yaml:11:12:",
         "2",
     ]
+
+
+def test_a_rubric_named_yml_is_not_passed_over(tmp_path):
+    (tmp_path / "rubriclens.yml").write_text("extends: builtin\npromts: {}\n")
+    assert rubriclens("rubric", "check", cwd=tmp_path).stdout.startswith("rubriclens.yml:2:1:")
 
 
 def test_check_finds_the_nearest_rubric_and_names_one_that_is_absent(tmp_path):

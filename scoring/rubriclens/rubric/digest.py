@@ -33,7 +33,7 @@ def _essentials(prompt: Prompt) -> Prompt:
 def _without_wording(use: CheckUse) -> CheckUse:
     options = {name: use.options[name] for name in sorted(use.options) if name not in _WORDING}
     if use.check == "test":
-        options["test"] = (options["test"]["code"], options["test"]["function"])
+        options["test"] = (options["test"]["code"].rstrip(), options["test"]["function"])
     elif use.check in ("calls", "prints"):
         options[use.check] = [dict(sorted(case.items())) for case in options[use.check]]
     return replace(use, options=options)

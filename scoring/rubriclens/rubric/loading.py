@@ -33,6 +33,7 @@ __all__ = [
 
 BUILTIN = Path(__file__).parent / "builtin" / "builtin.yaml"
 RUBRIC_FILE = "rubriclens.yaml"
+_ALSO_SPELT = "rubriclens.yml"  # Passed over, it would leave the built-in rubric to score in silence.
 
 
 @cache
@@ -77,7 +78,8 @@ def rubric_problems(path: Path, text: str | None = None) -> list[Problem]:
 def nearest_rubric_file(start: Path) -> Path | None:
     """Return the `rubriclens.yaml` at or above a file or folder. A dangling link counts, so that it is reported."""
     start = Path(os.path.normpath(start.absolute()))
-    return next((file for folder in (start, *start.parents) if os.path.lexists(file := folder / RUBRIC_FILE)), None)
+    candidates = (folder / name for folder in (start, *start.parents) for name in (RUBRIC_FILE, _ALSO_SPELT))
+    return next(filter(os.path.lexists, candidates), None)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,10 @@ from rubriclens.rubric.problems import Fault, KeyPath, Place, Problem
 from rubriclens.source import Source
 
 _MAX_VALUES = 200_000
+_PASTED = {
+    "^```": "it has a Markdown fence. Keep only what stands between the lines of backticks.",
+    r"^[ -]*\xa0|:\xa0": "this line has a no-break space (U+00A0). Type an ordinary space in its place.",
+}
 
 
 class PlacingParser:
@@ -46,8 +51,8 @@ class PlacingParser:
         try:
             root = read_json(source, _MAX_VALUES) if file_format == "JSON" else read_yaml(source, _MAX_VALUES)[0]
         except ParseError as error:
-            message = f"This is not valid {file_format}: {error.reason}. {error.advice}".strip()
-            self.problems.append(Problem(file, error.span, message))
+            span, reason = _pasted_in(source, error.span.line) or (error.span, f"{error.reason}. {error.advice}")
+            self.problems.append(Problem(file, span, f"This is not valid {file_format}: {reason}".strip()))
             return None
         except UnscorableError as error:
             self.problems.append(Problem(file, source.first_line(), f"{error}."))
@@ -86,6 +91,15 @@ class PlacingParser:
             else:
                 return file, None, key_span
         return file, node, key_span
+
+
+def _pasted_in(source: Source, last_line: int) -> tuple[Span, str] | None:
+    """Find what came along from a chat or a web page. A parser stumbles on it a line late, and never names it."""
+    for line in range(last_line, max(last_line - 2, 0), -1):
+        for pattern, reason in _PASTED.items():
+            if re.search(pattern, source.line(line)):
+                return source.line_span(line), reason
+    return None
 
 
 def _first_line(node: Node) -> Span:

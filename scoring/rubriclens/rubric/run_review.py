@@ -44,7 +44,7 @@ def run_faults(prompt: Prompt) -> Iterator[Fault]:
 
 def _reviews(check: str) -> list[Callable[[Prompt, CheckUse, KeyPath], Iterator[Fault]]]:
     if Feature.HTTP in wanted_by(check):
-        return [_replies, _parameters]
+        return [_replies, _parameters, _request_parts]
     if "expected" in option_fields(check):
         return [_printed_records if check == "correct_output" else _returned_records]
     return [_calls] if check == "calls" else [_neighbours] if check == "graceful_handling" else []
@@ -94,18 +94,30 @@ def _dotted(data: Any) -> list[str]:
 
 def _parameters(prompt: Prompt, use: CheckUse, path: KeyPath) -> Iterator[Fault]:
     known = prompt.function.parameters if prompt.function else ()
+    named: dict[KeyPath, str] = {}
     for option in ("token", "body", "query"):
         given = use.options.get(option) or {}
-        named = {(option,): given} if isinstance(given, str) else {(option, key): name for key, name in given.items()}
-        for keys, name in named.items():
-            if name not in known:
-                yield Fault((*path, *keys), f"The function has no parameter `{name}`.{did_you_mean(name, known)}")
-    if (
-        "token" in option_fields(use.check)
-        and not use.options.get("token")
-        and not any(map(_SECRET_NAME.search, known))
-    ):
-        yield Fault(path, f"`{use.id}` needs `token`: the parameter that holds the secret.", at_key=True)
+        named |= {(option,): given} if isinstance(given, str) else {(option, key): each for key, each in given.items()}
+    if "token" in option_fields(use.check) and not named:
+        if secrets := list(filter(_SECRET_NAME.search, known)):
+            named[("token",)] = secrets[-1]
+        else:
+            yield Fault(path, f"`{use.id}` needs `token`: the parameter that holds the secret.", at_key=True)
+    for keys, name in named.items():
+        if name in known:
+            yield from _not_given(prompt, name, known.index(name))
+        else:
+            yield Fault((*path, *keys), f"The function has no parameter `{name}`.{did_you_mean(name, known)}")
+
+
+def _not_given(prompt: Prompt, parameter: str, position: int) -> Iterator[Fault]:
+    for name, scenario in prompt.scenarios.items():
+        if scenario.http and len(scenario.args) <= position and parameter not in scenario.kwargs:
+            message = f"The scenario `{name}` needs a value for `{parameter}`, in its `args` or `kwargs`."
+            yield Fault(("prompts", prompt.id, "scenarios", name), message, at_key=True)
+
+
+def _request_parts(_prompt: Prompt, use: CheckUse, path: KeyPath) -> Iterator[Fault]:
     if use.check == "request_structure" and not any(map(use.options.get, _REQUEST_PARTS)):
         yield Fault(path, f"`{use.id}` needs `method`, `body`, `query` or `headers`.", at_key=True)
     for part in (use.options.get("weights") or {}).keys() - _REQUEST_PARTS:

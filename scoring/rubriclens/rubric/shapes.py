@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rubriclens.analyzers.config.values import converted
 from rubriclens.rubric.including import UNREAD
 from rubriclens.rubric.problems import Fault, KeyPath, did_you_mean, nearest
 
@@ -43,7 +44,11 @@ class Shape:
 
     def mismatch(self, value: Any, path: KeyPath) -> Fault:
         advice = ""
-        if isinstance(value, str):
+        if isinstance(value, str) and self.is_kind(converted(value)):
+            advice = " Write it with no quotes."
+        elif isinstance(value, str) and self.is_kind(converted(value.replace(",", "."))):
+            advice = " Write it with a decimal point."
+        elif isinstance(value, str):
             advice = did_you_mean(value, self.choices()) if nearest(value, self.choices()) else ""
         elif value is not None and not isinstance(value, dict | list) and self.is_kind(str(value)):
             advice = " Put it in quotes."

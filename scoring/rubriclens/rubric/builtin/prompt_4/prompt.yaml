@@ -103,5 +103,5 @@ categories:
 
 advice:
   import_side_effect: {}
-  handle_202: {field: job_id}
+  handle_202: {field: job_id, needs: [success_handling]}
   handle_non_json: {}
