@@ -80,6 +80,20 @@ def _test_faults(test: Data, path: KeyPath) -> Iterator[Fault]:
     if test["function"] not in names:
         advice = did_you_mean(test["function"], names)
         yield Fault(path, f"`{test['file_name']}` has no function `{test['function']}`.{advice}")
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and node.name == test["function"] and (reason := _no_test(node)):
+            yield Fault(path, f"`{node.name}` in `{test['file_name']}` {reason}")
+
+
+def _no_test(function: ast.FunctionDef) -> str | None:
+    if function.decorator_list:
+        return None
+    if not (function.args.posonlyargs or function.args.args or function.args.vararg):
+        return "needs a parameter: it is given the answer's function."
+    match function.body[-1]:
+        case ast.Return(value=ast.Compare() | ast.BoolOp() | ast.Call(func=ast.Name(id="all" | "any"))):
+            return "passes whatever it returns, even False. Write `assert` in place of `return`."
+    return None
 
 
 def _defined(node: Any) -> Iterator[str]:

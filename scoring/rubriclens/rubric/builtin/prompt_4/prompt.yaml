@@ -98,7 +98,7 @@ categories:
       unsafe_execution: {each: 1, cap: 1}
   performance:
     checks:
-      retry_resilience: {points: 2, partial: 0.5}
+      retry_resilience: {points: 2, partial: 0.5, url: *url, replies: [503, refused]}
   maintainability: {pool: 1, scale: 0.5}
 
 advice:
