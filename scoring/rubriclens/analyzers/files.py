@@ -6,6 +6,7 @@ import ast
 import re
 from dataclasses import dataclass
 
+from rubriclens.analyzers.dataflow.fields import instance_class
 from rubriclens.analyzers.origins import declared_types, trace
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.python.names import argument
@@ -114,7 +115,9 @@ def _opening(module: Module, call: ast.Call) -> Opening | None:
         return _indirect_opening(module, call)
     if not isinstance(method, ast.Attribute) or method.attr not in ("open", *_WHOLE_FILE):
         return None
-    if module.callee(call) or (method.attr == "open" and (called or not _opens_a_path(module, call, method.value))):
+    if (owner := instance_class(module, method.value)) and module.method(owner, method.attr):
+        return None
+    if method.attr == "open" and (called or not _opens_a_path(module, call, method.value)):
         return None
     return Opening(call, method.value, method.attr == "open")
 

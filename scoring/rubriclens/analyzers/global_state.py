@@ -53,8 +53,10 @@ def _holds_things(module: Module, node: ast.expr) -> bool:
 
 def _changes(module: Module) -> Iterator[tuple[ast.AST, ast.expr]]:
     """Yield each node that changes an object in place, with that object."""
-    for node in module.answer_nodes(ast.Subscript, ast.Attribute, ast.Call):
+    for node in module.answer_nodes(ast.Subscript, ast.Attribute, ast.Call, ast.AugAssign):
         match node:
+            case ast.AugAssign(target=ast.Name() as alias, value=added) if isinstance(added, _DISPLAYS):
+                yield node, alias
             case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
                 yield module.statement_of(node), node.value
             case ast.Call(args=[first, *_]) if module.called(node) in _MUTATING_FUNCTIONS:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from rubriclens.analyzers.dataflow.fields import annotation_of, instance_class
 from rubriclens.analyzers.python import FUNCTIONS, UNKNOWN, Binding, Function, Module
 from rubriclens.analyzers.python.names import argument
 
@@ -144,8 +145,7 @@ class Origins:
     def _bound(self, bindings: list[Binding], annotations: list[ast.expr]) -> list[ast.expr]:
         values = []
         for binding in bindings:
-            holder = binding.node if isinstance(binding.node, ast.arg) else self._module.parent(binding.node)
-            if annotation := getattr(holder, "annotation", None):
+            if annotation := annotation_of(self._module, binding):
                 annotations.append(annotation)
             if binding.value and binding.kind in ("assign", "with", "parameter"):
                 values.append(binding.value)
@@ -182,8 +182,11 @@ class Origins:
 
     def _of_own_class(self, node: ast.Attribute) -> list[_Store]:
         stores = self._stores.get(node.attr, [])
-        owner = self._module.class_of(node.value) if stores else None
-        return [each for each in stores if owner and each[0] is owner] or stores
+        if len({holder for holder, _ in stores}) < 2:
+            return stores
+        declared = instance_class(self._module, node.value)
+        owners = [declared] if declared else [self._module.class_of(each) for each in self.trace(node.value).values]
+        return [each for each in stores if not all(owners) or each[0] in owners] or stores
 
     @cached_property
     def _stores(self) -> dict[str, list[_Store]]:

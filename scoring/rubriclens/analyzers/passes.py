@@ -21,6 +21,8 @@ from rubriclens.analyzers.loops import (
 from rubriclens.analyzers.python import Module
 from rubriclens.model import Span
 
+_ITERATORS = ("builtins.iter", "builtins.open", "builtins.enumerate", "builtins.reversed", "builtins.zip", "csv.reader")
+
 
 @dataclass(frozen=True)
 class Pass:
@@ -120,6 +122,8 @@ def _stays_linear(module: Module, inner: Loop, outer: Loop, collection: ast.expr
     if inner.iterable is None:
         indexes = [index for index, _ in index_tests(module, inner)]
         return not any(_starts_again(module, index, outer) for index in indexes)
+    if isinstance(inner.iterable, ast.Name) and _is_an_iterator(module, source_of(module, inner.iterable)):
+        return not is_bound_within(module, inner.iterable, outer.whole)
     if range_of(module, inner):
         indexed = [each.value for each in _subscripts_by(module, inner)]
         whole = identity(module, collection)
@@ -128,6 +132,10 @@ def _stays_linear(module: Module, inner: Loop, outer: Loop, collection: ast.expr
             return True  # The columns of a square table: `grid[i][j]`.
     strides = range_of(module, outer)
     return strides is not None and takes_strides(module, strides) and _is_a_batch(module, inner)
+
+
+def _is_an_iterator(module: Module, node: ast.expr) -> bool:
+    return isinstance(node, ast.GeneratorExp) or module.called(node) in _ITERATORS
 
 
 def _starts_again(module: Module, index: ast.Name, outer: Loop) -> bool:

@@ -32,12 +32,23 @@ def _with_attributes(module: Module, node: ast.expr) -> ast.expr:
     return node
 
 
+def _names_a_type(module: Module, alias: ast.Name) -> bool:
+    """Tell whether a variable is bound once, and read only in annotations."""
+    variable = module.variable(alias)
+    reads = [each for each in module.occurrences(*variable) if each is not alias] if variable else []
+    later = all(isinstance(each.ctx, ast.Load) and module.order(each) > module.order(alias) for each in reads)
+    is_own_value = any(module.statement_of(each) is module.statement_of(alias) for each in reads)
+    return bool(reads) and later and not is_own_value and all(_is_a_type(module, each) for each in reads)
+
+
 def _is_a_type(module: Module, node: ast.AST) -> bool:
     for parent in module.ancestors(node):
         if isinstance(parent, (ast.arg, ast.AnnAssign, *FUNCTIONS)):
             return node is (getattr(parent, "annotation", None) or getattr(parent, "returns", None))
         if isinstance(parent, ast.Call):
             return False
+        if isinstance(parent, ast.Assign) and isinstance(alias := parent.targets[0], ast.Name):
+            return _names_a_type(module, alias)
         is_union = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.BitOr)
         if is_union or (isinstance(parent, ast.Subscript) and node is parent.slice and module.resolve(parent.value)):
             return True

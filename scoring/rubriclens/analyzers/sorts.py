@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from rubriclens.analyzers.dataflow.identity import copied, identity
-from rubriclens.analyzers.dataflow.order import are_alternatives, reaching, source_of
+from rubriclens.analyzers.dataflow.order import are_alternatives, holds, reaching, source_of
 from rubriclens.analyzers.dataflow.usage import changes_within, method_called_on
 from rubriclens.analyzers.loops import Loop, is_fixed_for
 from rubriclens.analyzers.python import Module
@@ -56,11 +56,18 @@ def data_key(module: Module, sort: Sort) -> Hashable:
 
 def repeats(module: Module, first: Sort, second: Sort, body: ast.AST) -> bool:
     """Tell whether two sorts of one collection both run, with nothing put in or taken out between them."""
-    if are_alternatives(module, first.call, second.call):
+    if are_alternatives(module, first.call, second.call) or _is_fallback(module, first, second):
         return False
     start, end = module.span(first.call).end, module.span(second.call).start
     changed = (each for data in lineage(module, second.data) for each in changes_within(module, body, data))
     return not any(start <= module.span(each).start < end and not _only_reorders(module, each) for each in changed)
+
+
+def _is_fallback(module: Module, first: Sort, second: Sort) -> bool:
+    """Tell whether the second sort is in a handler for the first one's failure."""
+    handler = module.enclosing(second.call, ast.ExceptHandler)
+    attempt = module.parent(handler) if handler else None
+    return isinstance(attempt, ast.Try) and holds(module, attempt.body, first.call)
 
 
 def _only_reorders(module: Module, use: ast.expr) -> bool:

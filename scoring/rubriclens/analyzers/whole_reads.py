@@ -12,6 +12,7 @@ from rubriclens.analyzers.loops import Loop, LoopNode, loop_at
 from rubriclens.analyzers.python import Module
 
 _PASS_LINES_ON = ("builtins.enumerate", "builtins.map", "builtins.filter", "builtins.zip", "builtins.iter")
+_WHOLE_READS = ("readlines", "read", "read_text", "read_bytes")
 _KEEP_THE_LINES = ("strip", "rstrip", "lstrip", "decode", "lower", "upper")
 _NOT_FILES = ("urllib.", "io.StringIO", "io.BytesIO", "http.", "socket.", "subprocess.", "os.popen", "requests.")
 
@@ -20,7 +21,7 @@ _NOT_FILES = ("urllib.", "io.StringIO", "io.BytesIO", "http.", "socket.", "subpr
 class WholeRead:
     call: ast.Call
     file: ast.expr
-    """The handle, or the path of a `read_text`."""
+    """The handle, or the path of a `read_text` or `read_bytes`."""
     method: str
     lines: ast.expr
     """The expression that gives the list of lines."""
@@ -30,7 +31,7 @@ class WholeRead:
 def whole_reads(module: Module) -> Iterator[WholeRead]:
     for call in module.answer_nodes(ast.Call):
         match call:
-            case ast.Call(func=ast.Attribute(value=file, attr="readlines" | "read" | "read_text" as method)):
+            case ast.Call(func=ast.Attribute(value=file, attr=method)) if method in _WHOLE_READS:
                 if (call.args and method != "read_text") or module.callee(call) or not _may_be_a_file(module, file):
                     continue
                 lines = call if method == "readlines" else _split_into_lines(module, call)

@@ -120,7 +120,7 @@ import numpy.linalg, json
 from dateutil import parser
 # 0: the standard library, and demo code
 from __future__ import annotations
-import collections.abc
+import collections.abc, __main__
 if __name__ == "__main__":
     import rich
 """)

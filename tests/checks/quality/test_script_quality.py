@@ -85,6 +85,20 @@ def reset():
 STEPS = [first_step, second_step]
 def run(user):
     for step in STEPS: step.update(user)
+# 0: a field of the same name in another class
+FIELDS = ["id"]
+class Rules:
+    def __init__(self): self.fields = FIELDS
+class Report:
+    def __init__(self): self.fields = []
+def extend(report: Report): report.fields.append("status")
+def shorten(report): report.fields.pop()
+def main(): shorten(Report())
+# 1: grown in place through an alias
+ERRORS = []
+def note(text):
+    errors = ERRORS
+    errors += [text]
 """)
 def test_no_global_vars(code, expected):
     assert count("no_global_vars", code) == expected
@@ -114,6 +128,12 @@ os.getenv("A"); sys.path.append(str(Path("a"))); self.path.exists()
 def f():
     class Path: pass
     return Path()
+# 1: only behind an alias in annotations
+Source = Path
+def read(name: Source): return open(name)
+# 0: called through an alias
+Source = Path
+def read(name: Source): return Source(name)
 """)
 def test_uses_pathlib(code, expected):
     assert count("uses_pathlib", code) == expected
@@ -129,6 +149,8 @@ def main():
 if __name__ == "main": main()
 # 1: negated
 if __name__ != "__main__": main()
+# 0: among a set of names
+if __name__ in {"__main__"}: print()
 """)
 def test_main_guard(code, expected):
     assert count("main_guard", code) == expected
@@ -196,6 +218,10 @@ Path("a").read_text()
 def read(name):
     opener = gzip.open if name.endswith(".gz") else open
     return opener(name).read()
+# 0: a method of the answer's own class
+class Journal:
+    def open(self): Path("a").write_text("")
+def start(log_file: Journal): log_file.open()
 """)
 def test_context_managers(code, expected):
     assert count("context_managers", code) == expected

@@ -92,6 +92,12 @@ CLIENT = "sk-proj-abcdefghijklmnop"
 ENV_TOKEN = "CRMTOKEN"
 API_KEY = "Ocp-Apim-Subscription-Key"
 PASSWORD = "changeme"
+# 0: a date format
+date_token = "%Y-%m-%d"
+# 1: a fallback in a field's factory
+@dataclass
+class Crm:
+    api_key: str = field(default_factory=lambda: os.getenv("CRM", "orchid-lamp-1"))
 ''')
 def test_hardcoded_secret(code, expected):
     assert count("hardcoded_secret", code) == expected

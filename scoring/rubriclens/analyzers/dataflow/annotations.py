@@ -26,6 +26,14 @@ def annotated_item_kind(module: Module, annotation: ast.expr | None) -> str | No
     return None
 
 
+def annotated_value_kind(module: Module, annotation: ast.expr | None) -> str | None:
+    """Return "list" for `dict[str, list[int]]`."""
+    match _core(module, annotation):
+        case ast.Subscript(slice=ast.Tuple(elts=[_, value])) as core if annotated_kind(module, core) == "dict":
+            return annotated_kind(module, value)
+    return None
+
+
 def annotated_class(module: Module, annotation: ast.expr | None) -> ast.ClassDef | None:
     """Return the class of this module that an annotation names."""
     core = _core(module, annotation)

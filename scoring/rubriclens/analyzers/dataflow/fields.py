@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from rubriclens.analyzers.dataflow.annotations import annotated_class
 from rubriclens.analyzers.dataflow.order import reaching, source_of
-from rubriclens.analyzers.python import FUNCTIONS, Module
+from rubriclens.analyzers.python import FUNCTIONS, Binding, Module
 
 _MAX_HOPS = 6
 
@@ -19,8 +19,7 @@ def instance_class(module: Module, node: ast.expr, hops: int = _MAX_HOPS) -> ast
     match node:
         case ast.Name() if len(bindings := reaching(module, node)) == 1:
             bound = bindings[0]
-            holder = bound.node if isinstance(bound.node, ast.arg) else module.parent(bound.node)
-            if annotation := getattr(holder, "annotation", None):
+            if annotation := annotation_of(module, bound):
                 return annotated_class(module, annotation)
             return instance_class(module, bound.value, hops - 1) if bound.kind == "assign" and bound.value else None
         case ast.Call() if isinstance(function := module.definition(node.func), FUNCTIONS):
@@ -29,6 +28,11 @@ def instance_class(module: Module, node: ast.expr, hops: int = _MAX_HOPS) -> ast
             found = {_stored_class(module, each, hops - 1) for each in stores_of(module, holder_class, node.attr)}
             return found.pop() if len(found) == 1 else None
     return None
+
+
+def annotation_of(module: Module, binding: Binding) -> ast.expr | None:
+    holder = binding.node if isinstance(binding.node, ast.arg) else module.parent(binding.node)
+    return getattr(holder, "annotation", None)
 
 
 def _stored_class(module: Module, store: ast.AST | None, hops: int) -> ast.ClassDef | None:

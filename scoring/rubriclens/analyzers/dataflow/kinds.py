@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable
 
-from rubriclens.analyzers.dataflow.annotations import annotated_item_kind, annotated_kind
-from rubriclens.analyzers.dataflow.fields import entry_values, instance_class, stores_of
+from rubriclens.analyzers.dataflow.annotations import annotated_item_kind, annotated_kind, annotated_value_kind
+from rubriclens.analyzers.dataflow.fields import annotation_of, entry_values, instance_class, stores_of
 from rubriclens.analyzers.dataflow.order import body_of, reaching, source_of
 from rubriclens.analyzers.python import Binding, Function, Module
 
@@ -215,7 +215,12 @@ def _entry_kind(module: Module, node: ast.Subscript) -> Kind:
         and any((module.resolve(each) or "").endswith(".TypedDict") for each in owner.bases)
     ):
         return _field_kind(module, owner, key)
-    return _agreed(_kind(module, each) for each in entry_values(module, node))
+    table = source_of(module, node.value)
+    if isinstance(table, ast.Call) and table.args and module.called(table) == "collections.defaultdict":
+        return _FUNCTIONS.get(module.resolve(table.args[0]) or "")
+    bindings = reaching(module, node.value) if isinstance(node.value, ast.Name) else []
+    declared = _agreed(annotated_value_kind(module, annotation_of(module, each)) for each in bindings)
+    return declared or _agreed(_kind(module, each) for each in entry_values(module, node))
 
 
 def item_kind(module: Module, iterable: ast.expr) -> Kind:

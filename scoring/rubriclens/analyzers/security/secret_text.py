@@ -18,7 +18,9 @@ _KEY_SHAPE = re.compile(
 )
 _BEARER = re.compile(r"\bbearer +([\w.~+/=-]+)", re.IGNORECASE)
 _BLANKED = re.compile(r"x{5,}|\.\.\.|…|\*{3,}|(?<![a-z])your|^(.)\1*$", re.IGNORECASE)
-_TEMPLATE = re.compile(r"<[^<>]+>|\{(?:[A-Za-z_ ]*\d?)\}|^\[.*\]$|%s\b|%\(\w+\)s|^\$[A-Z_]+$|^%\w+%$")
+_TEMPLATE = re.compile(
+    r"<[^<>]+>|\{(?:[A-Za-z_ ]*\d?)\}|^\[.*\]$|%s\b|%\(\w+\)s|^\$[A-Z_]+$|^%\w+%$|^(?:%[A-Za-z]\W?T?)+$"
+)
 _PLACEHOLDER_WORDS = frozenset({
     "placeholder", "example", "dummy", "fake", "sample", "redacted", "masked", "hidden", "todo", "here",
     "replaceme", "replace", "insert", "unset",

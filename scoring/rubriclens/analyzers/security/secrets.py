@@ -117,6 +117,8 @@ def _alternatives(module: Module, node: ast.expr) -> list[ast.expr]:
             return [node.body, node.orelse]
         case ast.Call(func=ast.Attribute(attr="encode" | "strip", value=inner)):
             return [inner]
+        case ast.Call() if isinstance(factory := argument(node, None, "default_factory"), ast.Lambda):
+            return [factory.body]
         case ast.Call() if fallback := _fallback(module, node):
             return [fallback]
         case ast.Call(args=[inner]) if last_name(node.func) in _WRAPPERS:

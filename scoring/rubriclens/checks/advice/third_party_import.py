@@ -28,6 +28,6 @@ def third_party_import(module: Module) -> Iterator[Miss]:
     """
     for node, name in module.fact(imported_modules):
         library = name.partition(".")[0]
-        if library and library not in sys.stdlib_module_names:
+        if library not in ("", "__main__") and library not in sys.stdlib_module_names:
             message = f"`{library}` is not part of the standard library."
             yield Miss(module.span(node), message, _HINT.format(library=library))

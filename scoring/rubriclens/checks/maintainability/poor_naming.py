@@ -8,6 +8,7 @@ from rubriclens.analyzers.dataflow.order import source_of
 from rubriclens.analyzers.dataflow.usage import arguments_of, parameter_for
 from rubriclens.analyzers.loops import growth_of, paired_iterable
 from rubriclens.analyzers.python import Binding, Module, Scope
+from rubriclens.analyzers.python.scopes import COMPREHENSIONS
 from rubriclens.checks import Miss, check
 from rubriclens.fixes.short_names import better_name, rename_fix
 from rubriclens.model import Tier
@@ -69,7 +70,7 @@ def _charged(module: Module, scope: Scope, name: str, bindings: list[Binding]) -
         for each in bindings
         if each.kind in _CHARGED
         and not module.is_demo(each.node)
-        and not (each.kind == "parameter" and isinstance(scope.node, ast.Lambda))
+        and not isinstance(module.scope_of(each.node).node, (ast.Lambda, *COMPREHENSIONS))
         and not (each.value and (module.called(each.value) or "").endswith(_TYPE_VARIABLES))
     ]
     if name in _COUNTERS:

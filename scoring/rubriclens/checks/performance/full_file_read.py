@@ -39,12 +39,12 @@ def full_file_read(module: Module) -> Iterator[Miss]:
             f"{module.quote(read.call)} holds the whole file in memory, only for the loop "
             f"at line {read.loops[0].head(module).line} to take it line by line.",
             f"Loop over the open file itself. Each line keeps its line end:\n\n```python\n{_example(read)}\n```",
-            fix=streaming_fix(module, read),
+            fix=None if read.method == "read_bytes" else streaming_fix(module, read),
         )
 
 
 def _example(read: WholeRead) -> str:
     file = ast.unparse(read.file)
-    if read.method != "read_text":
+    if not read.method.startswith("read_"):
         return f"for line in {file}:\n    ..."
     return f"with open({file}) as file:\n    for line in file:\n        ..."
