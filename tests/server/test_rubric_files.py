@@ -137,5 +137,7 @@ async def test_testing_a_rubric_marks_the_changes_that_it_misses(editor, rubric)
     assert result["passed"]
     assert "slugify" in result["markdown"]
     assert 7 in {each.range.start.line for each in editor.diagnostics(reference) if each.code == "survivor"}
+    assert "prompt_1_solution.py" in result["markdown"].replace("\\", "")
+    assert not [uri for uri, found in editor.client.diagnostics.items() if found and "prompt_1_solution" in uri]
     editor.type(reference, GOOD)
     assert await editor.settled(reference) == []

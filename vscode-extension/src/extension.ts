@@ -20,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const panel = new CardPanel(context.extensionUri, cards);
   const answers = new AnswerCommands(server, cards, panel);
   const submissions = new SubmissionsView(server);
-  const rubricTest = new RubricTest(server);
+  const rubricTest = new RubricTest(context.extensionUri, server);
   stopServer = () => server.stop();
 
   context.subscriptions.push(

@@ -1,35 +1,35 @@
 /** Tests a rubric against its reference answers, and shows the report. */
 import * as vscode from "vscode";
 import type { Target } from "./answerCommands";
+import { html, report } from "./card/html";
+import { Page } from "./card/page";
 import type { Server } from "./server";
-import { unlinked } from "./wording";
 
-const REPORT = vscode.Uri.from({ scheme: "rubriclens", path: "/Rubric Test.md" });
+export class RubricTest implements vscode.Disposable {
+  private view = html``;
+  /** VS Code's Markdown preview would not show the links to files. */
+  private readonly page: Page;
 
-export class RubricTest implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  private report = "";
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changed.event;
-  private readonly registration = vscode.workspace.registerTextDocumentContentProvider(REPORT.scheme, this);
-
-  constructor(private readonly server: Server) {}
+  constructor(
+    root: vscode.Uri,
+    private readonly server: Server,
+  ) {
+    this.page = new Page(root, {
+      title: "Rubric Test",
+      view: () => this.view,
+      onClick: (click) => click.kind === "open" && this.page.openBeside(vscode.Uri.parse(click.file), click),
+    });
+  }
 
   async run(target: Target): Promise<void> {
     const active = vscode.window.activeTextEditor?.document.uri;
     const uri = target ?? (active?.scheme === "file" ? active : undefined);
-    const { passed, summary, markdown } = await this.server.execute("testRubric", uri ? [uri.toString()] : []);
-    this.report = markdown;
-    this.changed.fire(REPORT);
-    void (passed ? vscode.window.showInformationMessage : vscode.window.showWarningMessage)(unlinked(summary));
-    await vscode.commands.executeCommand("markdown.showPreviewToSide", REPORT);
-  }
-
-  provideTextDocumentContent(): string {
-    return this.report;
+    const { markdown } = await this.server.execute("testRubric", uri ? [uri.toString()] : []);
+    this.view = html`<article>${report(markdown)}</article>`;
+    this.page.show({ focus: false });
   }
 
   dispose(): void {
-    this.registration.dispose();
-    this.changed.dispose();
+    this.page.dispose();
   }
 }

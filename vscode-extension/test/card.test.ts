@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deductions } from "../src/card/findings";
-import { prose } from "../src/card/html";
+import { prose, report } from "../src/card/html";
 import { cardView, noticeView, page, type CardState } from "../src/card/view";
 import type { Card } from "../src/protocol";
 import { figure, scoreText, unlinked, verdictText } from "../src/wording";
@@ -99,4 +99,15 @@ test("scores and verdicts are worded as on the command line", () => {
 
 test("a file's name cannot make a link in a notification", () => {
   assert.equal(unlinked("[a](command:quit).py"), "[a] (command:quit).py");
+});
+
+test("a report links to lines of files, and to nothing else", () => {
+  const { markup } = report(`[a\\_b.py:3](file:///my%20work/a_b.py#L3) ${HOSTILE}\n\n| A |\n|--:|\n| 1 |`);
+  const actions = [...markup.matchAll(/<a href="#" data-action="([^"]*)">a_b.py:3</g)].map(
+    ([, action = ""]) => JSON.parse(action.replaceAll("&#34;", '"')) as unknown,
+  );
+  assert.deepEqual(actions, [{ kind: "open", file: "file:///my%20work/a_b.py", line: 3, column: 1 }]);
+  assert.equal(markup.split("<a ").length, 2);
+  assert.doesNotMatch(markup, /<img|<script|style=/);
+  assert.match(markup, /<td>1<\/td>/);
 });

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from rubriclens.rubric.loading import RUBRIC_FILE, builtin_rubric
+from rubriclens.rubric.loading import BUILTIN, RUBRIC_FILE, builtin_rubric
 from rubriclens.rubric.model import Rubric
 from rubriclens_lsp.diagnostics import Severity, remark
 from rubriclens_lsp.helper import Helper
@@ -58,6 +58,8 @@ async def _try(session: Session, rubric: Rubric, file: Path | None) -> RubricRes
 def _mark_survivors(session: Session, result: RubricResult) -> None:
     found: dict[str, list[types.Diagnostic]] = defaultdict(list)
     for survivor in (each for prompt in result.prompts for each in prompt.survivors):
+        if survivor.path.is_relative_to(BUILTIN.parent):
+            continue  # The user cannot mend it, so the mark would never go away. The report lists it.
         message = f"No check catches this change to the reference: {survivor.change}"
         lines = session.documents.lines_of(survivor.path)
         diagnostic = remark(lines, survivor.span, "survivor", message, Severity.Information)

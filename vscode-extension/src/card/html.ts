@@ -1,5 +1,6 @@
 /** Markup in which all that is interpolated stays text, unless it is markup made here. */
 import MarkdownIt from "markdown-it";
+import type { Action } from "./parts";
 
 class Html {
   constructor(readonly markup: string) {}
@@ -33,4 +34,21 @@ export function sentence(text: string): Html {
 /** Paragraphs, lists and code blocks. */
 export function prose(text: string): Html {
   return new Html(markdown.render(text));
+}
+
+const PLACE = /^(file:.*)#L(\d+)$/;
+const reports = new MarkdownIt("zero").enable(["backticks", "entity", "escape", "heading", "link", "list", "table"]);
+reports.validateLink = (url) => PLACE.test(url);
+reports.renderer.rules.link_open = (tokens, index) => {
+  const [, file = "", line] = PLACE.exec(String(tokens[index]?.attrGet("href"))) ?? [];
+  const action: Action = { kind: "open", file, line: Number(line), column: 1 };
+  return html`<a href="#" data-action="${JSON.stringify(action)}">`.markup;
+};
+// A cell's alignment would be an inline style, which the content security policy forbids.
+reports.renderer.rules.th_open = () => "<th>";
+reports.renderer.rules.td_open = () => "<td>";
+
+/** A report from the server, whose only links lead to lines of files. */
+export function report(text: string): Html {
+  return new Html(reports.render(text));
 }

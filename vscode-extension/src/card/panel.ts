@@ -1,28 +1,28 @@
 /** The panel beside the code. It shows the card of the answer that was last in front. */
-import { randomUUID } from "node:crypto";
 import path from "node:path";
 import * as vscode from "vscode";
 import type { Cards } from "../cards";
-import { cursorAt, openFile } from "../opening";
 import type { Html } from "./html";
-import type { Action } from "./parts";
-import { cardView, noticeView, page } from "./view";
+import { Page, type Click } from "./page";
+import { cardView, noticeView } from "./view";
 
-/** The actions that need the server. The panel carries out the others itself. */
-export type Request = Exclude<Action, { kind: "open" }>;
+/** The clicks that need the server. The panel carries out the others itself. */
+export type Request = Exclude<Click, { kind: "open" }>;
 
 export class CardPanel implements vscode.Disposable {
-  private panel?: vscode.WebviewPanel;
+  private readonly page: Page;
   private shownUri?: vscode.Uri;
   private readonly requests = new vscode.EventEmitter<[Request, vscode.Uri]>();
   private readonly subscriptions: vscode.Disposable;
   readonly onRequest = this.requests.event;
 
   constructor(
-    private readonly root: vscode.Uri,
+    root: vscode.Uri,
     private readonly cards: Cards,
   ) {
+    this.page = new Page(root, { title: "Score Card", view: () => this.view(), onClick: (click) => this.act(click) });
     this.subscriptions = vscode.Disposable.from(
+      this.page,
       this.requests,
       cards.onDidChange(() => this.refresh()),
       vscode.window.onDidChangeActiveTextEditor(() => this.refresh()),
@@ -31,48 +31,20 @@ export class CardPanel implements vscode.Disposable {
 
   /** The answer on the card, while the card has the focus. */
   get focusedUri(): vscode.Uri | undefined {
-    return this.panel?.active ? this.shownUri : undefined;
+    return this.page.hasFocus ? this.shownUri : undefined;
   }
 
-  show(uri: vscode.Uri, { focus }: { focus: boolean }): void {
+  show(uri: vscode.Uri, options: { focus: boolean }): void {
     this.shownUri = uri;
-    this.panel ??= this.create();
-    this.panel.reveal(undefined, !focus);
-    this.draw();
+    this.page.show(options);
   }
 
-  /** Open a file where it does not cover the card. */
-  async openBeside(uri: vscode.Uri, selection?: vscode.Range): Promise<void> {
-    const editors = vscode.window.visibleTextEditors.filter((editor) => editor.viewColumn !== undefined);
-    const editor = editors.find((each) => each.document.uri.toString() === uri.toString()) ?? editors[0];
-    const free = this.panel?.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
-    await openFile(uri, { selection, viewColumn: editor?.viewColumn ?? free });
+  openBeside(uri: vscode.Uri): Promise<void> {
+    return this.page.openBeside(uri);
   }
 
   dispose(): void {
-    this.panel?.dispose();
     this.subscriptions.dispose();
-  }
-
-  private create(): vscode.WebviewPanel {
-    const media = vscode.Uri.joinPath(this.root, "media");
-    const dist = vscode.Uri.joinPath(this.root, "dist");
-    const panel = vscode.window.createWebviewPanel(
-      "rubriclens.card",
-      "Score Card",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [media, dist] },
-    );
-    panel.iconPath = vscode.Uri.joinPath(media, "icon.png");
-    panel.onDidDispose(() => (this.panel = undefined));
-    panel.webview.onDidReceiveMessage((action: Action) => this.act(action));
-    panel.webview.html = page({
-      source: panel.webview.cspSource,
-      nonce: randomUUID(),
-      style: panel.webview.asWebviewUri(vscode.Uri.joinPath(media, "card.css")).toString(),
-      script: panel.webview.asWebviewUri(vscode.Uri.joinPath(dist, "card.js")).toString(),
-    });
-    return panel;
   }
 
   private refresh(): void {
@@ -80,20 +52,16 @@ export class CardPanel implements vscode.Disposable {
     if (active && this.cards.of(active)) {
       this.shownUri = active;
     }
-    this.draw();
+    this.page.draw();
   }
 
-  private draw(): void {
-    if (this.panel && this.shownUri) {
-      void this.panel.webview.postMessage(this.view(this.shownUri).markup);
-    }
-  }
-
-  private view(uri: vscode.Uri): Html {
-    const entry = this.cards.of(uri);
-    const running = this.cards.isRunning(uri);
+  private view(): Html {
+    const uri = this.shownUri;
+    const entry = uri && this.cards.of(uri);
+    const running = uri !== undefined && this.cards.isRunning(uri);
     if (!entry) {
-      return noticeView(this.cards.faultOf(uri) ?? (running ? "Running…" : "Open an answer to see its card."));
+      const fault = uri && this.cards.faultOf(uri);
+      return noticeView(fault ?? (running ? "Running…" : "Open an answer to see its card."));
     }
     const name = path.posix.basename(uri.path);
     const ownFile = Object.entries(entry.files).find(([, target]) => vscode.Uri.parse(target).path === uri.path)?.[0];
@@ -101,18 +69,15 @@ export class CardPanel implements vscode.Disposable {
     return cardView({ ...entry, heading, ownFile: ownFile ?? name, running, trusted: vscode.workspace.isTrusted });
   }
 
-  private async act(action: Action): Promise<void> {
+  private async act(click: Click): Promise<void> {
     if (!this.shownUri) {
       return;
     }
-    if (action.kind === "ready") {
-      this.draw();
-    } else if (action.kind === "open") {
-      const target = this.cards.of(this.shownUri)?.files[action.file];
-      const uri = target ? vscode.Uri.parse(target) : this.shownUri;
-      await this.openBeside(uri, cursorAt(uri, action.line, action.column));
+    if (click.kind === "open") {
+      const target = this.cards.of(this.shownUri)?.files[click.file];
+      await this.page.openBeside(target ? vscode.Uri.parse(target) : this.shownUri, click);
     } else {
-      this.requests.fire([action, this.shownUri]);
+      this.requests.fire([click, this.shownUri]);
     }
   }
 }

@@ -4,7 +4,8 @@ import { html, type Html } from "./html";
 
 /** What a click on the card asks of the extension. */
 export type Action =
-  | { kind: "ready" | "run" | "cancel" | "copy" | "trust" }
+  | { kind: "ready" }
+  | { kind: "run" | "cancel" | "copy" | "trust" }
   | { kind: "open"; file: string; line: number; column: number }
   | { kind: "fix"; check: string; file: string; line: number; column: number };
 

@@ -30,7 +30,7 @@ export function page(assets: { source: string; nonce: string; style: string; scr
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content="${policy}" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>Score card</title>
+        <title>Rubriclens</title>
         <link rel="stylesheet" href="${assets.style}" />
       </head>
       <body>
@@ -59,16 +59,14 @@ export function noticeView(text: string): Html {
 }
 
 function header(state: CardState): Html {
-  const { card, heading, stale, trusted } = state;
+  const { card, heading, stale } = state;
   return html`<header>
     <h1>${card.title}</h1>
     <p class="facts"><span>${heading}</span></p>
     ${card.unscored ? html`<p id="verdict" class="notice">${sentence(verdictText(card))}</p>` : total(card)}
     ${stale && html`<p id="stale" class="notice">The text has changed since this card was made. Save or run to renew it.</p>`}
     <div class="actions">${runButton(state)} ${button("copy", "Copy as Markdown", { kind: "copy" })}</div>
-    <p id="containment" class="note">
-      ${card.containment ? `Containment: ${card.containment}` : `Nothing was run${trusted ? "." : ": this window is in Restricted Mode."}`}
-    </p>
+    <p id="containment" class="note">${runNote(state)}</p>
     ${card.origin && html`<p id="origin" class="note">Answer taken from: ${sentence(card.origin)}</p>`}
   </header>`;
 }
@@ -85,6 +83,16 @@ function total(card: Card): Html {
     </div>
     <div class="overall ${tone}">${bar(card.score, card.pending, card.max_score, card.pass_mark)}</div>
     <p class="verdict"><span id="verdict">${verdictText(card)}</span><span class="muted">Pass mark ${figure(card.pass_mark)}</span></p>`;
+}
+
+function runNote({ card, trusted }: CardState): string {
+  if (card.containment) {
+    return `Containment: ${card.containment}`;
+  }
+  if (!card.pending) {
+    return "This score needs no run.";
+  }
+  return trusted ? "Nothing was run." : "Nothing was run: this window is in Restricted Mode.";
 }
 
 function runButton({ card, running, trusted }: CardState): Html {
