@@ -32,6 +32,12 @@ def entry_of(module: Module) -> Entry | None:
     return None
 
 
+def has_to_be_awaited(module: Module) -> bool:
+    """A run awaits a coroutine and reports its result, but a plain caller would get the coroutine itself."""
+    function = module.required_function
+    return isinstance(function, ast.AsyncFunctionDef) and not function.decorator_list
+
+
 def _entry(module: Module, node: ast.AST | None, hops: int) -> Entry | None:
     if isinstance(node, ast.expr):
         node = module.definition(node) or module.value(node)

@@ -32,6 +32,14 @@ def post(arguments):
             f'print(api_token[:2], "is", api_token)\n{post(GOOD)}',
             f'print(api_token[:2], "is", "***")\n{post(GOOD)}',
         ),
+        ("no_token_leak", f'print("key=" + api_token)\n{post(GOOD)}', f'print("key=***")\n{post(GOOD)}'),
+        ("explicit_timeout", post("\n    URL  # é\n"), post("\n    URL,  # é\n    timeout=30\n")),
+        (
+            "retry_resilience",
+            f"tries = 0\nwhile tries < 3:\n    {post(GOOD)}\n    tries += 1",
+            "tries = 0\nwhile tries < 3:\n    if tries > 0:\n        time.sleep(min(2**tries, 30))\n"
+            f"    {post(GOOD)}\n    tries += 1",
+        ),
         ("request_structure", f"requests.put({GOOD})", post(GOOD)),
         ("request_structure", post(f"URL, json=user_data, {AUTH}"), post(f"URL, {BODY}, {AUTH}")),
         ("request_structure", post(f'URL, data={{"users": user_data}}, {AUTH}'), post(f"URL, {BODY}, {AUTH}")),

@@ -7,6 +7,10 @@ from tests.support import lost, score
 
 BODY = 'json={"users": user_data}'
 AUTH = 'headers={"Authorization": "Bearer " + api_token}'
+TIMED = (
+    "class Timed(requests.adapters.HTTPAdapter):\n    def send(self, request, **options):\n"
+    "        return super().send(request, **{**options, 'timeout': 5})"
+)
 
 PROVEN = {
     "timeout left out of kwargs": (
@@ -55,9 +59,96 @@ PROVEN = {
         "requests.post(GOOD)",
         "def again(url):\n    while not requests.Session().get(url, timeout=5):\n        time.sleep(1)",
     ),
+    "a table of handlers": (
+        "retry_resilience",
+        "reply = requests.post(GOOD)\n{400: lambda got: print('bad')}.get(reply.status_code, other)(reply)",
+        "def other(reply):\n    logging.error('%s', reply.request.url)",
+    ),
+    "only a timeout is retried": (
+        "retry_resilience",
+        "for _ in range(3):\n    try:\n        return requests.post(GOOD)\n"
+        "    except requests.Timeout:\n        time.sleep(1)",
+        "",
+    ),
+    "a session from a generator": (
+        "explicit_timeout",
+        f"with opened() as session:\n    return session.post(URL, {BODY}, {AUTH})",
+        "from contextlib import contextmanager\n@contextmanager\ndef opened():\n"
+        "    with requests.Session() as made:\n        yield made",
+    ),
+    "a subclass of Session": (
+        "explicit_timeout",
+        f"Own().post('/v2/users/sync', {BODY}, {AUTH})",
+        "class Own(requests.Session):\n    def request(self, method, url, **options):\n"
+        "        return super().request(method, 'https://api.crm-system.com' + url, **options)",
+    ),
+    "a wrong scheme behind an adapter": (
+        "bearer_auth",
+        "session = requests.Session()\nsession.mount('https://', Timed())\n"
+        f"session.post(URL, {BODY}, headers={{'Authorization': api_token}})",
+        TIMED,
+    ),
+    "a thread pool": (
+        "explicit_timeout",
+        f"with ThreadPoolExecutor() as pool:\n    pool.submit(requests.post, URL, {BODY}, {AUTH}).result(timeout=5)",
+        "from concurrent.futures import ThreadPoolExecutor",
+    ),
+    "http.client": (
+        "explicit_timeout",
+        "line = HTTPSConnection('api.crm-system.com')\nline.request('POST', '/v2/users/sync')\nline.getresponse()",
+        "from http.client import HTTPSConnection",
+    ),
+    "an opener": (
+        "explicit_timeout",
+        "build_opener().open(Request(URL, b'{}', method='POST'))",
+        "from urllib.request import Request, build_opener",
+    ),
+    "JSON encoded twice": (
+        "request_structure",
+        f"requests.post(URL, json=json.dumps({{'users': user_data}}), {AUTH}, timeout=5)",
+        "",
+    ),
+    "token in a cookie": ("no_token_leak", "requests.post(GOOD, cookies={'key': api_token})", ""),
+    "token in pairs": ("no_token_leak", "requests.post(GOOD, params=[('key', api_token)])", ""),
 }
 
 INNOCENT = {
+    "timeout added by an adapter": (
+        "explicit_timeout",
+        f"session = requests.Session()\nsession.mount('https://', Timed())\nsession.post(URL, {BODY}, {AUTH})",
+        TIMED,
+    ),
+    "timeout added by a subclass": (
+        "explicit_timeout",
+        f"Own().post(URL, {BODY}, {AUTH})",
+        "class Own(requests.Session):\n    def request(self, *args, **options):\n"
+        "        return super().request(*args, **{'timeout': 5, **options})",
+    ),
+    "header added by an adapter": (
+        "bearer_auth",
+        "class Signing(requests.adapters.HTTPAdapter):\n    def add_headers(self, request, **_):\n"
+        "        request.headers['Authorization'] = f'Bearer {api_token}'\n"
+        f"session = requests.Session()\nsession.mount('https://', Signing())\nsession.post(URL, {BODY}, timeout=5)",
+        "",
+    ),
+    "timeout added by a callback": (
+        "explicit_timeout",
+        f"options = dict({BODY}, {AUTH})\nlist(map(lambda limit: options.update(timeout=limit), [5]))\n"
+        "requests.post(URL, **options)",
+        "",
+    ),
+    "timeout added by a callback made earlier": (
+        "explicit_timeout",
+        f"steps = map(lambda limit: options.update(timeout=limit), [5])\noptions = dict({BODY}, {AUTH})\n"
+        "list(steps)\nrequests.post(URL, **options)",
+        "",
+    ),
+    "a handler in a table that retries": (
+        "retry_resilience",
+        "def again():\n    time.sleep(1)\n    requests.post(GOOD)\n"
+        "{503: again}.get(requests.post(GOOD).status_code, print)()",
+        "",
+    ),
     "sent by the import": (
         "explicit_timeout",
         "requests.post(GOOD)",

@@ -52,7 +52,9 @@ def _borrowed(run: Run) -> set[str]:
     body = final_reply(run.scenario).body
     data = parsed(body)
     from_server = [body, str(data), *(each for each in values_in(data) if isinstance(each, str))]
-    texts = [*run.library_errors, *(text for text in from_server if len(text) >= _SHORTEST_BORROWED)]
+    # A status that is missing from a table is the whole text of the `KeyError`, and still the answer's to format.
+    errors = [text for text in run.library_errors if not text.isdigit()]
+    texts = [*errors, *(text for text in from_server if len(text) >= _SHORTEST_BORROWED)]
     return {form for text in texts if text.strip() for form in (text, repr(text)[1:-1], json.dumps(text)[1:-1])}
 
 

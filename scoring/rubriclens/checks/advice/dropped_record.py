@@ -31,12 +31,23 @@ def dropped_record(trial: Trial, *, named_by: Sequence[str]) -> Iterator[Miss]:
         named_by: The fields that make up a record's name, joined by spaces.
     """
     dropped = [
-        f"{who} ({scenario.rpartition(': ')[2]})"
+        _described(who, scenario, run, named_by)
         for scenario, run in trial.runs.items()
         for who in _dropped(run, named_by)
     ]
     if dropped:
-        yield Miss(trial.module.entry_span, f"Records are left out of the result: {listed(dropped)}.", _HINT)
+        yield Miss(trial.module.entry_span, f"Records are left out of the result: {listed(dropped, '; ')}.", _HINT)
+
+
+def _described(who: str, scenario: str, run: Run, named_by: Sequence[str]) -> str:
+    """A check's own scenario is named `check: what is wrong with its middle record`."""
+    _, is_planned, flaw = scenario.partition(": ")
+    names = [name_of(record, named_by) for record in records_given(run.scenario)]
+    return (
+        flaw
+        if is_planned and who in names[1:-1]
+        else f"{who}, in the {'call with ' + flaw if flaw else scenario + ' data'}"
+    )
 
 
 def _dropped(run: Run, named_by: Sequence[str]) -> list[str]:

@@ -1,8 +1,7 @@
-import ast
 from collections.abc import Iterator
 from typing import Literal
 
-from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.entry import has_to_be_awaited
 from rubriclens.checks import ALWAYS_FOR_A_RUN, Miss, Trial, check
 from rubriclens.checks.execution._failures import crash
 from rubriclens.checks.execution._places import return_span
@@ -45,22 +44,18 @@ def function_runs(
     """
     name, run = named_run(trial, scenario)
     returned = run.ending is Ending.RETURNED
-    kind = "coroutine" if _has_to_be_awaited(trial.module) else type_name(run.value)
+    kind = "coroutine" if has_to_be_awaited(trial.module) else type_name(run.value)
     passed = returned and returns in (None, kind)
     actual = f"It returned {kind}." if returned else f"It {run.problem}"
     trial.record(name, expected=f"It returns {returns or 'a value'}.", actual=actual, passed=passed)
     if not returned:
         yield crash(trial, run, f"Called with the {name} data")
     elif not passed:
-        got = {"NoneType": "None", "coroutine": "a coroutine"}.get(kind) or _described(run.value)
+        got = {"NoneType": "None", "coroutine": "a coroutine", "generator": "a generator"}.get(kind) or _described(
+            run.value
+        )
         hint = _HINTS_BY_TYPE.get(kind, f"Return the {returns} itself.\n\n```python\nreturn {returns}(result)\n```")
         yield Miss(return_span(trial.module), f"For the {name} data, expected a {returns}, got {got}.", hint)
-
-
-def _has_to_be_awaited(module: Module) -> bool:
-    """A run awaits a coroutine and reports its result, but a plain caller would get the coroutine itself."""
-    function = module.required_function
-    return isinstance(function, ast.AsyncFunctionDef) and not function.decorator_list
 
 
 def _described(value: object) -> str:

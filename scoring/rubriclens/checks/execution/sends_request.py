@@ -1,6 +1,7 @@
 import ast
 from collections.abc import Iterator
 
+from rubriclens.analyzers.entry import has_to_be_awaited
 from rubriclens.analyzers.http.source import forecast
 from rubriclens.analyzers.http.traffic import delivered, sent
 from rubriclens.analyzers.python import Module
@@ -13,14 +14,14 @@ _CLIENTS = ("requests", "urllib", "urllib3", "http", "httpx", "aiohttp")
 
 
 @check("sends_request", needs=ALWAYS_FOR_A_RUN)
-def sends_request(module: Module) -> Iterator[Miss]:
+def sends_request(module: Module, *, awaited: bool = False) -> Iterator[Miss]:
     """The function sends a request to the prompt's host.
 
     A client that only pretends to call its server has no request to judge and no failure to handle, so every check of
     a request or its outcome is lost with this one. It needs no line of its own in a rubric.
 
     Any library will do. A request to a wrong path counts, and gets a 404. One to another host does not: that host is
-    unreachable. Nor does one that is sent while the module is imported.
+    unreachable. Nor does one that is sent while the module is imported. A call of an `async def` sends nothing.
 
     Bad:
         import requests
@@ -38,6 +39,8 @@ def sends_request(module: Module) -> Iterator[Miss]:
         def submit(items, token):
             response = requests.post(URL, json=items, timeout=30)
             return response.json()["id"]
+    Options:
+        awaited: the prompt asks for an `async def`, which a run then awaits
     Prompt:
         files: [client.py]
         function: submit(items, token)
@@ -52,13 +55,18 @@ def sends_request(module: Module) -> Iterator[Miss]:
               sends_request: 1
     """
     found = forecast(module)
-    if found.is_complete and not found.sends and not _calls_a_client(module):
+    if has_to_be_awaited(module) and not awaited:
+        yield _never_started(module)
+    elif found.is_complete and not found.sends and not _calls_a_client(module):
         message = "The function sends no request: nothing in it calls an HTTP client."
         yield Miss(module.entry_span, message, _hint("url"))
 
 
 @sends_request.on_run
-def _reaches_the_host(trial: Trial) -> Iterator[Miss]:
+def _reaches_the_host(trial: Trial, *, awaited: bool = False) -> Iterator[Miss]:
+    if has_to_be_awaited(trial.module) and not awaited:
+        yield _never_started(trial.module)
+        return
     runs = scripted_runs(trial)
     if any(map(delivered, runs.values())):
         return
@@ -74,6 +82,14 @@ def _reaches_the_host(trial: Trial) -> Iterator[Miss]:
     else:
         message = f"The function sends no request to `{url}`: it {outcome(run)}."
         yield Miss(trial.module.entry_span, message, _hint(f'"{url}"'))
+
+
+def _never_started(module: Module) -> Miss:
+    message = "The function is an `async def`, so a call gives a coroutine and sends no request."
+    hint = example(
+        "Callers do not await it. Make it a plain `def`, and run the coroutine there.", "return asyncio.run(send())"
+    )
+    return Miss(module.entry_span, message, hint)
 
 
 def _calls_a_client(module: Module) -> bool:

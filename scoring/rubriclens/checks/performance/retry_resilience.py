@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from rubriclens.analyzers.http.source import forecast
+from rubriclens.analyzers.http.source import Forecast, forecast, given_replies
 from rubriclens.analyzers.http.traffic import delivered, final_reply, is_failure, is_transient, occasion, retries
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, Trial, check
@@ -27,7 +27,9 @@ _EXPECTED = "It uses a session, or tries again after a wait; and it gives up."
 
 
 @check("retry_resilience", tier=Tier.ADVANCED, needs=FOR_A_REQUEST)
-def retry_resilience(module: Module, *, partial: float = 0.5) -> Iterator[Miss]:
+def retry_resilience(
+    module: Module, *, partial: float = 0.5, url: str = "", replies: list[int | str] | None = None
+) -> Iterator[Miss]:
     """The client is built for a server that comes and goes.
 
     It is earned by sending through a `Session` of the answer's own, or by retrying a passing failure (a 5xx, a 429, a
@@ -66,6 +68,8 @@ def retry_resilience(module: Module, *, partial: float = 0.5) -> Iterator[Miss]:
     Options:
         scenarios: the failures worth retrying; by default those that end in a 5xx, a 429 or a failed connection
         partial: the part earned by retries with no wait
+        url: the scenarios' URL; with `replies`, it lets a save see that only other failures are retried
+        replies: the statuses of the failures worth retrying, and `refused` for a failed connection
     Prompt:
         files: [client.py]
         function: submit(items, token)
@@ -85,9 +89,15 @@ def retry_resilience(module: Module, *, partial: float = 0.5) -> Iterator[Miss]:
     span = module.span(sends[0].call)
     if len(found.sends) == 1:
         yield Miss(span, _ONE_TRY, _USE_A_SESSION, fix=add_retrying_session(module, sends[0]))
+    elif replies and all(_tries_once(forecast(module, each)) for each in given_replies(url, replies)):
+        yield Miss(span, _ONE_TRY, _BACK_OFF)
     elif not _may_wait(module):
         miss = _hasty(span, "This request is not sent through a `Session`, and nothing waits between tries.", partial)
         yield replace(miss, fix=add_backoff(module, sends[0]))
+
+
+def _tries_once(found: Forecast) -> bool:
+    return found.is_complete and len(found.sends) == 1
 
 
 def _may_wait(module: Module) -> bool:

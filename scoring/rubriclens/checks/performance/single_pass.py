@@ -15,6 +15,9 @@ from rubriclens.checks import Miss, check
 from rubriclens.checks.performance.nested_loops import nested_loops
 from rubriclens.model import Note, Tier
 
+_FILTERS = ("builtins.filter", "itertools.filterfalse")
+"""A loop over one of these is a loop over what it is given."""
+
 
 @check("single_pass", tier=Tier.ADVANCED, covers=("nested_loops",))
 def single_pass(module: Module) -> Iterator[Miss]:
@@ -105,5 +108,7 @@ class _Records:
             return any(each.node in self._holders for each in reaching(self._module, node))
         if isinstance(node, ast.Attribute):
             return (self._module.class_of(node.value), node.attr) in self._holders
+        if isinstance(node, ast.Call) and self._module.called(node) in _FILTERS:
+            return any(map(self.is_in, node.args[1:]))
         original = copied(self._module, node)
         return any(map(self.is_in, [original] if original else alternatives(node)))

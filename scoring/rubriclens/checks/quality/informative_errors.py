@@ -84,7 +84,12 @@ def _miss(trial: Trial, run: Run, message: Message | None, alike: list[str], sha
     said = "The server could not be reached." if reply.refused else f"The server answered {reply.status}."
     hint = example(f"Say in your own words what went wrong on {occasion(run)}.", f'logger.error("{said}")')
     if message is None:
-        text = f"On {occasion(run)}, the answer gives no message of its own: it {outcome(run)}".rstrip(".") + "."
+        ending = (
+            f"raised `{run.raised.type.rpartition('.')[2]}` with no words of the answer's"
+            if run.raised
+            else outcome(run)
+        )
+        text = f"On {occasion(run)}, the answer gives no message of its own: it {ending}".rstrip(".") + "."
         return Miss(trial.place(run.line), text, hint, share)
     same = " and ".join(filter(None, [", ".join(alike[:-1]), alike[-1]]))
     text = f"On {occasion(run)}, the answer's own words are {shown(message.words)}, just as on {same}."

@@ -1,9 +1,11 @@
+import ast
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from urllib.parse import unquote_plus
 
-from rubriclens.analyzers.http.source import Forecast, Remark, Reply, Send, forecast, placeholder
+from rubriclens.analyzers.dataflow.kinds import returns_of
+from rubriclens.analyzers.http.source import Forecast, Remark, Send, forecast, given_replies, placeholder
 from rubriclens.analyzers.http.traffic import occasion, sent, values_in
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, Trial, check
@@ -82,7 +84,7 @@ def no_token_leak(
     exposure = partial(_exposure, mark=mark, header=header.lower())
     sends = found.if_any(exposure)
     remarks = [remark for remark in found.remarks if mark in remark.text]
-    given = [Reply(url, each if isinstance(each, int) else None) for each in replies or ()] if remarks else []
+    given = given_replies(url, replies or ()) if remarks else []
     proven = _sure_remarks([found, *(forecast(module, reply) for reply in given)], mark)
     fix = remove_leaks(module, sends, [*proven, *remarks], mark, header) if sends or proven else None
     leaks = [(send.call, f"sent in {exposure(send)}") for send in sends] + [(each.node, each.verb) for each in proven]
@@ -113,10 +115,19 @@ def _observed(trial: Trial, *, token: str = "", header: str = "Authorization") -
         actual = f"It is {leaks[0][1]}." if leaks else "It is nowhere else."
         trial.record(scenario, expected=f"The token is only in the {header} header.", actual=actual, passed=not leaks)
         for line, how in leaks:
-            span = call_span(trial, line)
+            span = _return_span(trial.module, name) if how == "returned" else call_span(trial, line)
             when = "" if (line, how) in in_requests else f" on {occasion(run)}"
             misses.setdefault(span, _miss(span, how + when, name, header))
     yield from misses.values()
+
+
+def _return_span(module: Module, token: str) -> Span:
+    """A run does not see which `return` ended it: take the one that the source blames, else the only one."""
+    mark = placeholder(module, token)
+    blamed = [each.node for each in forecast(module).remarks if each.verb == "returned" and mark in each.text]
+    returns = returns_of(module, module.required_function) if module.required_function else []
+    valued = [each for each in returns if each.value and not isinstance(each.value, ast.Constant)]
+    return module.span((blamed or valued)[0]) if blamed or len(valued) == 1 else module.entry_span
 
 
 def _in_requests(run: Run, secret: str, header: str) -> Iterator[tuple[int | None, str]]:

@@ -74,6 +74,8 @@ class BodyPart:
             return "has no body" if send.body is None else "sends its data as a form"
         if not isinstance(send.body, Json) or isinstance(self.shape, str):
             return None
+        if isinstance(send.body.value, Json):
+            return "encodes its JSON twice"
         for key, name in self.shape.items():
             if send.body.value == placeholder(self.module, name):
                 return f"sends `{name}` as its whole body"
@@ -92,6 +94,8 @@ class BodyPart:
         return None if is_right else f"has the body {shown(request.body)}" if request.body else "has no body"
 
     def fix(self, send: Send) -> Fix | None:
+        if isinstance(send.body, Json) and isinstance(send.body.value, Json):
+            return None
         if isinstance(send.body, Json) and not isinstance(self.shape, str) and len(self.shape) == 1:
             ((key, name),) = self.shape.items()
             return wrap_body(self.module, send, key, placeholder(self.module, name))

@@ -55,9 +55,9 @@ def describe(error: BaseException, witness: Witness, test_file: str | None) -> d
 
 
 def began_in_answer(error: BaseException, witness: Witness) -> bool:
-    """Whether the answer's code, and not a library's, was running when it was first raised."""
+    """Whether a `raise` or `assert` of the answer's first raised it, and not a library or the interpreter."""
     trail = list(steps(error))
-    return bool(trail) and witness.owns(trail[-1].tb_frame)
+    return bool(trail) and _is_own_instruction(trail[-1], witness)
 
 
 def last_answer_line(error: BaseException, witness: Witness) -> int | None:
@@ -86,9 +86,12 @@ def causes(error: BaseException) -> list[BaseException]:
     return chain[1:]
 
 
+def _is_own_instruction(step: TracebackType, witness: Witness) -> bool:
+    return witness.owns(step.tb_frame) and step.tb_frame.f_code.co_code[step.tb_lasti] == _RAISE
+
+
 def _is_raise(step: TracebackType, witness: Witness) -> bool:
-    code = step.tb_frame.f_code
-    if not witness.owns(step.tb_frame) or code.co_code[step.tb_lasti] != _RAISE:
+    if not _is_own_instruction(step, witness):
         return False
     # A failed `assert` runs the same instruction.
     with suppress(SyntaxError, RecursionError):

@@ -7,7 +7,7 @@ nothing is imported or called. Whatever could send a request unseen ends the wal
 from rubriclens.analyzers.http.source.facts import Entry, Fields, Forecast, Remark, Send
 from rubriclens.analyzers.http.source.state import Reply
 from rubriclens.analyzers.http.source.values import HOLE, Json, is_plain
-from rubriclens.analyzers.http.source.walks import forecast, placeholder, readable
+from rubriclens.analyzers.http.source.walks import forecast, given_replies, placeholder, readable
 
 __all__ = [
     "HOLE",
@@ -19,6 +19,7 @@ __all__ = [
     "Reply",
     "Send",
     "forecast",
+    "given_replies",
     "is_plain",
     "placeholder",
     "readable",

@@ -6,7 +6,7 @@ import ast
 from dataclasses import replace
 
 from rubriclens.analyzers.http.source.facts import Entry, Fields, Send
-from rubriclens.analyzers.http.source.objects import attribute
+from rubriclens.analyzers.http.source.objects import attribute, find_member, update
 from rubriclens.analyzers.http.source.operators import truth
 from rubriclens.analyzers.http.source.paths import LostTrack
 from rubriclens.analyzers.http.source.state import State
@@ -14,6 +14,9 @@ from rubriclens.analyzers.http.source.values import (
     ABSENT,
     HOLE,
     Arguments,
+    Class,
+    Closure,
+    Connection,
     Draft,
     Imported,
     Instance,
@@ -39,11 +42,8 @@ SENDERS = {
 """The functions of `requests`, and the methods of a session, with their positional parameters."""
 
 _FIRST_RETRIED_STATUS = 413
+_CONTENT = ("method", "url", "headers", "body", "prepare")
 _PARTS = ("method", "url", "headers", "params", "data", "json", "auth", "timeout")
-
-
-def new_session(state: State) -> Session:
-    return Session(state.table({"headers": state.table(), "params": state.table(), "auth": None, "mounted": False}))
 
 
 def send(state: State, verb: str, arguments: Arguments, session: Session | None = None) -> Value:
@@ -54,6 +54,15 @@ def send(state: State, verb: str, arguments: Arguments, session: Session | None 
 
 def session_method(state: State, session: Session, name: str, arguments: Arguments) -> Value:
     first = next(iter(arguments.positional), None)
+    if (
+        name in SENDERS
+        and name != "request"
+        and session.kind
+        and find_member(state, session.kind, "request") is not ABSENT
+    ):
+        named = arguments.by_name(*SENDERS[name])
+        passed_on = replace(arguments, positional=(name.upper(), named.pop("url", UNKNOWN)), named=named)
+        return state.call(attribute(state, session, "request"), passed_on)
     if name in SENDERS:
         return send(state, name, arguments, session)
     if name == "prepare_request" and isinstance(first, Draft):
@@ -62,11 +71,31 @@ def session_method(state: State, session: Session, name: str, arguments: Argumen
         state.write(first.attributes, "timeout", UNKNOWN if arguments.is_vague else arguments.named.get("timeout"))
         _record(state, arguments.node, first, session)
         return _answer(state, arguments.node, session)
-    if name not in ("mount", "close", "merge_environment_settings"):
+    if name not in ("__init__", "mount", "close", "merge_environment_settings"):
         raise LostTrack
     if name == "mount":
         state.write(session.attributes, "mounted", True)
+        if state.reply is None and any(map(_leaves_the_request_alone, arguments.values)):
+            state.write(session.attributes, "adapted", True)
+            return None
     return state.forget(*arguments.values)
+
+
+def _leaves_the_request_alone(adapter: Value) -> bool:
+    """Tell whether a value is an adapter of the answer's own that can change nothing but the timeout."""
+    if not (isinstance(adapter, Instance) and isinstance(adapter.kind, Class)):
+        return False
+    if adapter.kind.bases != (Imported("requests.adapters.HTTPAdapter"),):
+        return False
+    nodes = list(ast.walk(adapter.kind.node))
+    calls_only_methods = all(
+        each.func.id in ("super", "isinstance")
+        for each in nodes
+        if isinstance(each, ast.Call) and isinstance(each.func, ast.Name)
+    )
+    return calls_only_methods and not any(
+        isinstance(each, ast.Attribute) and each.attr.startswith(_CONTENT) for each in nodes
+    )
 
 
 def requests_request(state: State, arguments: Arguments) -> Draft:
@@ -90,6 +119,24 @@ def urlopen(state: State, arguments: Arguments) -> Value:
     return UNKNOWN
 
 
+def new_connection(state: State, arguments: Arguments) -> Connection:
+    timeout = arguments.by_name("host", "port", "timeout").get("timeout")
+    return Connection(state.table({"timeout": UNKNOWN if arguments.is_vague else timeout}))
+
+
+def connection_method(state: State, connection: Connection, name: str, arguments: Arguments) -> Value:
+    if state.reply or name not in ("request", "getresponse", "close"):
+        raise LostTrack
+    if name == "request":
+        given = arguments.by_name("method", "url", "body", "headers")
+        given.update(
+            data=given.pop("body", UNKNOWN if arguments.is_vague else None),
+            timeout=state.read(connection.attributes, "timeout"),
+        )
+        _record(state, arguments.node, _draft(state, given, arguments.is_vague, None), None)
+    return UNKNOWN
+
+
 def draft_method(state: State, draft: Draft, name: str, arguments: Arguments) -> Value:
     headers = state.read(draft.attributes, "headers")
     match name, arguments.positional, arguments.node:
@@ -103,6 +150,9 @@ def draft_method(state: State, draft: Draft, name: str, arguments: Arguments) ->
 
 def _draft(state: State, given: dict[str, Value], is_vague: bool, session: Session | None) -> Draft:
     parts = {name: given.get(name, UNKNOWN if is_vague else None) for name in _PARTS}
+    cookies = state.text(given.get("cookies"))
+    if state.reply and given.get("hooks") is not None:
+        raise LostTrack
     state.forget(*(value for name, value in given.items() if name not in _PARTS))
     if given.get("files") is not None:
         parts.update(data=UNKNOWN, json=None)
@@ -110,8 +160,10 @@ def _draft(state: State, given: dict[str, Value], is_vague: bool, session: Sessi
         merged = state.table()
         for source in (state.read(session.attributes, name) if session else None, parts[name]):
             if source is not None:
-                state.merge(merged, source)
+                update(state, merged, source)
         parts[name] = merged
+    if isinstance(given.get("cookies"), Table):
+        state.write(parts["headers"], "Cookie", cookies)
     if session and parts["auth"] is None:
         parts["auth"] = state.read(session.attributes, "auth")
     draft = Draft(state.table({**parts, "auth": None, "body": ABSENT}))
@@ -123,6 +175,8 @@ def _authenticate(state: State, draft: Draft, parts: dict[str, Value]) -> None:
     auth = parts["auth"]
     if isinstance(auth, Instance) and not isinstance(auth.kind, Imported):
         state.call(attribute(state, auth, "__call__"), Arguments(auth.kind.node, (draft,)))
+    elif isinstance(auth, Closure):
+        state.call(auth, Arguments(auth.node, (draft,)))
     elif isinstance(auth, tuple):
         state.write(parts["headers"], "Authorization", f"Basic {HOLE}")
     elif auth is not None:
@@ -149,7 +203,7 @@ def _record(state: State, call: ast.AST, draft: Draft, session: Session | None) 
         headers=replace(headers, entries=entries),
         body=_frozen(state, body),
         body_text=state.text(body),
-        timeout=parts["timeout"],
+        timeout=UNKNOWN if session and state.read(session.attributes, "adapted") is not False else parts["timeout"],
         through_session=session is not None,
     )
     state.found.sends.append(sent)

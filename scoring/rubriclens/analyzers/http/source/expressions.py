@@ -18,9 +18,12 @@ from rubriclens.analyzers.http.source.values import (
     Closure,
     Frame,
     Imported,
+    Instance,
     Items,
     Method,
     Response,
+    Session,
+    Super,
     Table,
     Value,
     is_plain,
@@ -78,13 +81,7 @@ class Expressions(State):
     _on_lambda = closure
 
     def _variables(self, at: ast.AST, name: str) -> Table:
-        owner = self.module.scope_of(at).owner(name)
-        frame: Frame | None = self.frame
-        while frame and frame.scope is not owner:
-            frame = frame.outer
-        if frame is None:
-            raise LostTrack
-        return frame.variables
+        return self.frame.variables_of(self.module.scope_of(at).owner(name))
 
     def _on_name(self, node: ast.Name) -> Value:
         if node.id in ("__name__", "__file__", "__doc__"):
@@ -207,6 +204,8 @@ class Expressions(State):
         self.forget(*map(self.visit, (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,)))
 
     def _on_call(self, node: ast.Call) -> Value:
+        if self.module.called(node) == "builtins.super":
+            return self._super(node)
         function = self.visit(node.func)
         positional, is_vague = self._spread(node.args)
         named: dict[str, Value] = {}
@@ -220,6 +219,14 @@ class Expressions(State):
                 is_vague = True
                 self.forget(value)
         return self.call(function, Arguments(node, positional, named, is_vague))
+
+    def _super(self, node: ast.Call) -> Value:
+        method, owner = self.module.function_of(node), self.module.enclosing(node, ast.ClassDef)
+        first = method.args.args[0].arg if method and method.args.args else ""
+        instance = self.read(self.frame.variables, first)
+        if not (isinstance(instance, Instance | Session) and isinstance(owner, ast.ClassDef)):
+            raise LostTrack
+        return Super(instance, owner)
 
     def _spread(self, nodes: list[ast.expr]) -> tuple[tuple[Value, ...], bool]:
         """Return the values up to the first `*` that is not known, and whether there is one."""

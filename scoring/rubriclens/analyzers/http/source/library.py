@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from dataclasses import replace
+from urllib.parse import urljoin
 
 from rubriclens.analyzers.http.source import clients
 from rubriclens.analyzers.http.source.names import is_exception
-from rubriclens.analyzers.http.source.objects import any_item, attribute
+from rubriclens.analyzers.http.source.objects import any_item, attribute, new_session, update
 from rubriclens.analyzers.http.source.operators import brace_format, elements, percent_format
 from rubriclens.analyzers.http.source.paths import LostTrack
 from rubriclens.analyzers.http.source.state import State
@@ -15,11 +17,15 @@ from rubriclens.analyzers.http.source.values import (
     ABSENT,
     HOLE,
     Arguments,
+    Closure,
+    Connection,
+    Default,
     Draft,
     Imported,
     Instance,
     Items,
     Json,
+    Manager,
     Method,
     Partial,
     Response,
@@ -33,6 +39,9 @@ from rubriclens.analyzers.python import UNKNOWN
 Model = Callable[[State, Arguments], Value]
 
 _IDENTITY = Imported("typing.identity")
+_OPENER = Imported("urllib.request.OpenerDirector")
+_POOL = Imported("concurrent.futures.Executor")
+_LOOP = Imported("asyncio.AbstractEventLoop")
 _LEVELS = ("debug", "info", "warning", "warn", "error", "exception", "critical")
 _STREAMS = (None, Imported("sys.stdout"), Imported("sys.stderr"))
 _MAX_RANGE = 1_000
@@ -53,6 +62,8 @@ def call_method(state: State, method: Method, arguments: Arguments) -> Value:
     match method.owner:
         case Session():
             return clients.session_method(state, method.owner, method.name, arguments)
+        case Connection():
+            return clients.connection_method(state, method.owner, method.name, arguments)
         case Draft():
             return clients.draft_method(state, method.owner, method.name, arguments)
         case Response():
@@ -74,6 +85,10 @@ def _string_method(state: State, text: str, name: str, arguments: Arguments) -> 
             return text.join(map(state.text, values))
         case "strip", ():
             return text.strip()
+        case "lower" | "upper" | "title" | "capitalize", () if is_plain(text):
+            return getattr(text, name)()
+        case "strip" | "lstrip" | "rstrip", (str(ends),) if is_plain(text + ends):
+            return getattr(text, name)(ends)
         case "encode", _:
             return text
     return state.forget(*arguments.values)
@@ -101,7 +116,7 @@ def _dict_method(state: State, table: Table, name: str, arguments: Arguments) ->
 
 def _update(state: State, table: Table, arguments: Arguments) -> None:
     for source in (*arguments.positional, state.table(arguments.named), *[UNKNOWN] * arguments.is_vague):
-        state.merge(table, source)
+        update(state, table, source)
 
 
 def _dict(state: State, arguments: Arguments) -> Value:
@@ -115,11 +130,13 @@ def _first(_: State, arguments: Arguments) -> Value:
 
 
 def _print(state: State, arguments: Arguments) -> None:
-    if arguments.named.get("file") in _STREAMS:
+    if arguments.named.get("file") in _STREAMS and not {"stream", "depth"} & arguments.named.keys():
         state.remark("printed", state.texts(arguments.positional), arguments.node)
 
 
 def _log(state: State, arguments: Arguments, skipped: int = 0) -> None:
+    if any(each.attr == "addFilter" for each in state.module.nodes(ast.Attribute)):
+        return  # A filter may mask the text.
     message, *values = arguments.positional[skipped:] or (HOLE,)
     text = state.text(message)
     state.remark("logged", percent_format(state, text, tuple(values)) if values else text, arguments.node)
@@ -154,12 +171,42 @@ def _range(_: State, arguments: Arguments) -> Value:
     return UNKNOWN
 
 
-def _super(state: State, arguments: Arguments) -> Value:
-    """Only a built-in base, such as `Exception`, is sure to do nothing of note."""
-    owner = state.module.enclosing(arguments.node, ast.ClassDef)
-    bases = [state.module.resolve(base) or "" for base in owner.bases] if owner else [""]
-    if not all(map(is_exception, bases)):
+def _context_manager(state: State, arguments: Arguments) -> Value:
+    function = _first(state, arguments)
+    return Manager(function) if isinstance(function, Closure) else state.forget(function)
+
+
+def _in_a_thread(state: State, arguments: Arguments, skipped: int = 0) -> Value:
+    """What the call raises comes out only when its result is asked for, so no reply can be followed through it."""
+    if state.reply or len(arguments.positional) <= skipped:
         raise LostTrack
+    function, *rest = arguments.positional[skipped:]
+    return state.forget(state.call(function, replace(arguments, positional=tuple(rest))))
+
+
+def _eval(state: State, arguments: Arguments) -> Value:
+    """Arithmetic, or the text of a reply, calls nothing."""
+    if "(" in state.text(_first(state, arguments)):
+        raise LostTrack
+    return state.forget(*arguments.values)
+
+
+def _namespace(state: State, arguments: Arguments) -> Value:
+    if arguments.positional or arguments.is_vague:
+        return state.forget(*arguments.values)
+    return Instance(state.table(arguments.named), Imported("types.SimpleNamespace"))
+
+
+def _opener(_: State, arguments: Arguments) -> Value:
+    if arguments.values or arguments.is_vague:
+        raise LostTrack  # A handler may change the request.
+    return _OPENER
+
+
+def _url_join(_: State, arguments: Arguments) -> Value:
+    match arguments.positional:
+        case (str(base), str(path)) if is_plain(base + path) and "[" not in base + path and (base + path).isascii():
+            return urljoin(base, path)
     return UNKNOWN
 
 
@@ -168,24 +215,35 @@ def _constant(value: Value) -> Model:
 
 
 _MODELS: dict[str, Model] = {
-    **dict.fromkeys(("requests.Session", "requests.session"), lambda state, _: clients.new_session(state)),
+    **dict.fromkeys(("requests.Session", "requests.session"), lambda state, _: new_session(state)),
     "requests.Request": clients.requests_request,
     "requests.auth.HTTPBasicAuth": _constant((HOLE, HOLE)),
     "urllib.request.Request": clients.urllib_request,
-    "urllib.request.urlopen": clients.urlopen,
+    "urllib.request.build_opener": _opener,
+    **dict.fromkeys(("urllib.request.urlopen", f"{_OPENER.name}.open"), clients.urlopen),
     "json.dumps": _dumps,
     "builtins.dict": _dict,
+    "builtins.eval": _eval,
     "builtins.getattr": _getattr,
     "builtins.range": _range,
-    "builtins.super": _super,
+    "contextlib.contextmanager": _context_manager,
+    "dataclasses.field": lambda _, arguments: Default(arguments.named),
+    "urllib.parse.urljoin": _url_join,
+    "urllib.parse.urlencode": lambda state, arguments: state.texts(arguments.positional[:1]),
+    **dict.fromkeys(("http.client.HTTPSConnection", "http.client.HTTPConnection"), clients.new_connection),
+    "concurrent.futures.ThreadPoolExecutor": _constant(_POOL),
+    **dict.fromkeys(("asyncio.get_running_loop", "asyncio.get_event_loop"), _constant(_LOOP)),
+    **dict.fromkeys(("asyncio.to_thread", f"{_POOL.name}.submit"), _in_a_thread),
+    f"{_LOOP.name}.run_in_executor": lambda state, arguments: _in_a_thread(state, arguments, skipped=1),
     "builtins.str": lambda state, arguments: state.text(_first(state, arguments)),
     "builtins.repr": lambda state, arguments: state.texts(arguments.positional),
     "functools.partial": _partial,
     "functools.wraps": _constant(_IDENTITY),
-    "logging.getLogger": _constant(Imported("logging")),
+    **dict.fromkeys(("logging.getLogger", "logging.getChild"), _constant(Imported("logging"))),
+    "types.SimpleNamespace": _namespace,
     "logging.log": lambda state, arguments: _log(state, arguments, skipped=1),
     **{f"logging.{level}": _log for level in _LEVELS},
-    **dict.fromkeys(("builtins.print", "sys.stdout.write", "sys.stderr.write"), _print),
+    **dict.fromkeys(("builtins.print", "pprint.pprint", "sys.stdout.write", "sys.stderr.write"), _print),
     **dict.fromkeys(("sys.exit", "os._exit", "builtins.exit", "builtins.quit"), _exit),
     **dict.fromkeys((_IDENTITY.name, "asyncio.run", "contextlib.closing", "types.MappingProxyType"), _first),
     **{f"builtins.{name}": _constant(UNKNOWN) for name in ("len", "isinstance", "hasattr", "bool", "callable")},

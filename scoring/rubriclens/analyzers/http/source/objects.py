@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import replace
 from http import HTTPStatus
 
 from rubriclens.analyzers.http.source.names import canonical, is_exception, is_inert
@@ -14,15 +15,18 @@ from rubriclens.analyzers.http.source.values import (
     Arguments,
     Class,
     Closure,
+    Default,
     Imported,
     Instance,
     Items,
     Json,
+    Manager,
     Method,
     Object,
     Partial,
     Response,
     Session,
+    Super,
     Table,
     Value,
     is_plain,
@@ -30,6 +34,7 @@ from rubriclens.analyzers.http.source.values import (
 from rubriclens.analyzers.python import FUNCTIONS, UNKNOWN
 
 METHOD_KINDS = ("builtins.staticmethod", "builtins.classmethod", "builtins.property", "functools.cached_property")
+_SESSION_INSIDES = ("send", "prepare_request", "get_adapter", "adapters", "merge_environment_settings")
 _STATUS_NAMESPACES = ("http.HTTPStatus", "requests.codes")
 
 
@@ -46,16 +51,37 @@ def attribute(state: State, owner: Value, name: str) -> Value:
         case Object():
             if (own := state.read(owner.attributes, name)) is not ABSENT:
                 return own
-            return _member(state, owner.kind, owner, name) if isinstance(owner, Instance) else Method(owner, name)
+            kind = owner.kind if isinstance(owner, Instance | Session) else None
+            if kind and (isinstance(owner, Instance) or find_member(state, kind, name) is not ABSENT):
+                return _member(state, kind, owner, name)
+            return Method(owner, name)
+        case Super(instance=Instance(kind=Class() as kind) | Session(kind=Class() as kind)):
+            return _inherited(state, owner, kind, name)
         case Closure() | Partial():
             return UNKNOWN if name in ("__name__", "__doc__") else state.forget(owner)
     return Method(owner, name) if isinstance(owner, str | Json | Table | Items) else state.forget(owner)
+
+
+def _inherited(state: State, above: Super, kind: Class, name: str) -> Value:
+    own = next((each for each in kind.lineage if isinstance(each, Class) and each.node is above.after), None)
+    if own is None or any(len(each.bases) > 1 for each in kind.lineage if isinstance(each, Class)):
+        raise LostTrack
+    if own.bases and find_member(state, own.bases[0], name) is not ABSENT:
+        return _member(state, own.bases[0], above.instance, name)
+    # Of the classes of libraries that can send, only a session is ever given an instance.
+    return Method(above.instance, name) if isinstance(above.instance, Session) else UNKNOWN
 
 
 def _member(state: State, kind: Class | Imported, receiver: Value, name: str) -> Value:
     found = find_member(state, kind, name)
     if found is ABSENT:
         return UNKNOWN if isinstance(kind, Imported) or name == "args" else state.forget(receiver)
+    if (
+        isinstance(found, Manager)
+        and receiver is not kind
+        and len(getattr(found.function.node, "decorator_list", ())) == 1
+    ):
+        return Partial(found, Arguments(found.function.node, (receiver,)))
     if not (isinstance(found, Closure) and isinstance(found.node, FUNCTIONS)):
         return found
     decorators = {state.module.resolve(each) for each in found.node.decorator_list}
@@ -76,7 +102,7 @@ def find_member(state: State, kind: Class | Imported, name: str) -> Value:
 
 
 def set_attribute(state: State, owner: Value, name: str, value: Value, node: ast.AST | None) -> None:
-    if isinstance(owner, Session) and name in ("request", "send", "prepare_request", "get_adapter", "adapters"):
+    if isinstance(owner, Session) and name in ("request", *_SESSION_INSIDES):
         raise LostTrack  # Its other methods go through these.
     if isinstance(owner, Object | Class):
         state.write(owner.attributes if isinstance(owner, Object) else owner.members, name, value, node)
@@ -109,10 +135,24 @@ def set_item(state: State, owner: Value, key: Value, value: Value, node: ast.AST
         state.forget(owner, key, value)
 
 
+def update(state: State, table: Table, source: Value) -> None:
+    """Add what a dict, or a list of pairs, holds."""
+    pairs = [elements(each) or () for each in elements(source) or ()]
+    if not pairs or any(len(pair) != 2 for pair in pairs):
+        state.merge(table, source)
+        return
+    for key, value in pairs:
+        set_item(state, table, key, value, None)
+
+
 def instantiate(state: State, kind: Class, arguments: Arguments) -> Value:
     foreign = [each.name for each in kind.lineage if isinstance(each, Imported)]
+    if foreign == ["requests.Session"]:
+        return _own_session(state, kind, arguments)
     if not all(map(is_inert, foreign)) or find_member(state, kind, "__new__") is not ABSENT:
         raise LostTrack
+    if "typing.TypedDict" in foreign and not (arguments.positional or arguments.is_vague):
+        return state.table(arguments.named)
     made = Instance(state.table(), kind)
     if find_member(state, kind, "__init__") is not ABSENT:
         state.call(attribute(state, made, "__init__"), arguments)
@@ -124,13 +164,55 @@ def instantiate(state: State, kind: Class, arguments: Arguments) -> Value:
     return made
 
 
+def new_session(state: State) -> Session:
+    # A hook may raise for a reply, so no reply is followed past one.
+    unfollowed = dict.fromkeys(("cookies", "proxies", *([] if state.reply else ["hooks"])), UNKNOWN)
+    known = {"headers": state.table(), "params": state.table(), "auth": None, "mounted": False, "adapted": False}
+    return Session(state.table({**known, **unfollowed}))
+
+
+def _own_session(state: State, kind: Class, arguments: Arguments) -> Session:
+    if any(
+        find_member(state, kind, name) is not ABSENT for name in (*_SESSION_INSIDES, "__new__", "__enter__", "__exit__")
+    ):
+        raise LostTrack
+    made = replace(new_session(state), kind=kind)
+    state.call(attribute(state, made, "__init__"), arguments)
+    return made
+
+
 def _fill_fields(state: State, made: Instance, kind: Class, arguments: Arguments) -> None:
     """Do what a dataclass or a named tuple does."""
     bodies = [each.node.body for each in reversed(kind.lineage) if isinstance(each, Class)]
-    fields = [ast.unparse(each.target) for body in bodies for each in body if isinstance(each, ast.AnnAssign)]
+    fields = {
+        ast.unparse(each.target): each.value for body in bodies for each in body if isinstance(each, ast.AnnAssign)
+    }
     if arguments.is_vague or len(arguments.positional) > len(fields):
         state.forget(made, *arguments.values)
-    for name, value in arguments.by_name(*dict.fromkeys(fields)).items():
+    given = arguments.by_name(*fields)
+    for name, value in given.items():
         state.write(made.attributes, name, value)
+    for name in fields:
+        if name not in given and isinstance(default := find_member(state, kind, name), Default):
+            state.write(made.attributes, name, _default(state, default, arguments.node))
     if find_member(state, kind, "__post_init__") is not ABSENT:
         state.call(attribute(state, made, "__post_init__"), Arguments(arguments.node))
+    if _prints_its_fields(state, kind):
+        shown = (name for name in fields if not isinstance(find_member(state, kind, name), Default))
+        made.text = state.texts(state.read(made.attributes, name) for name in shown)
+
+
+def _default(state: State, default: Default, node: ast.AST) -> Value:
+    if "default_factory" in default.options:
+        return state.call(default.options["default_factory"], Arguments(node))
+    return default.options.get("default", UNKNOWN)
+
+
+def _prints_its_fields(state: State, kind: Class) -> bool:
+    if any(find_member(state, kind, name) is not ABSENT for name in ("__repr__", "__str__", "__format__")):
+        return False
+    return Imported("typing.NamedTuple") in kind.bases or any(
+        (state.module.called(each) or state.module.resolve(each)) == "dataclasses.dataclass"
+        and not any(keyword.arg == "repr" for keyword in getattr(each, "keywords", ()))
+        for each in kind.node.decorator_list
+    )

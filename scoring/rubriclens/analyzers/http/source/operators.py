@@ -119,6 +119,6 @@ def brace_format(state: State, template: str, arguments: Arguments) -> str:
         if name is None:
             return field.group()[0]
         value = values.get(name or str(next(places)), UNKNOWN)
-        return HOLE if rest else state.text(value)
+        return {"": state.text(value), "!s": state.text(value), "!r": state.texts([value])}.get(rest, HOLE)
 
     return _BRACE_FIELD.sub(fill, template)

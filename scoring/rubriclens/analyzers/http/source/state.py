@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from rubriclens.analyzers.http.source.facts import Forecast, Remark
-from rubriclens.analyzers.http.source.names import is_inert
 from rubriclens.analyzers.http.source.paths import Exit, LostTrack, Paths, Region
+from rubriclens.analyzers.http.source.reach import can_send, release
 from rubriclens.analyzers.http.source.values import (
     ABSENT,
     HOLE,
@@ -21,10 +21,6 @@ from rubriclens.analyzers.http.source.values import (
     Instance,
     Items,
     Json,
-    Method,
-    Object,
-    Partial,
-    Session,
     Table,
     Value,
     Write,
@@ -51,6 +47,7 @@ class State(Paths):
         self.reply = reply
         self.found = Forecast()
         self._steps = 0
+        self._handed_over: set[Closure | Class] = set()
 
     def call(self, function: Value, arguments: Arguments) -> Value:
         raise NotImplementedError
@@ -103,9 +100,13 @@ class State(Paths):
         """Hand values to code that is not followed. If one of them could send a request, the walk ends."""
         for value in values:
             self.step()
-            if _can_act(value):
+            if can_send(value):
                 raise LostTrack
-            self.forget(*_release(value))
+            if isinstance(value, Closure | Class):
+                if value in self._handed_over:
+                    continue
+                self._handed_over.add(value)
+            self.forget(*release(self.module, value))
         return UNKNOWN
 
     def text(self, value: Value) -> str:
@@ -140,41 +141,3 @@ class State(Paths):
 def _is_definite(write: Write, table: Table) -> bool:
     """Tell whether a write was made on every path that leads here and has this table."""
     return write.region.is_current or write.region is table.region
-
-
-def _can_act(value: Value) -> bool:
-    match value:
-        case Closure(node=ast.Lambda() as function):
-            return any(isinstance(each, ast.Call) for each in ast.walk(function))
-        case Imported():
-            return not is_inert(value.name)
-        case Instance(kind=Class() as kind):
-            return _has_methods(kind, but=("__init__", "__post_init__", "__str__", "__repr__", "__bool__"))
-        case Class():
-            return _has_methods(value, but=())
-    return isinstance(value, Closure | Session)
-
-
-def _has_methods(kind: Class, but: tuple[str, ...]) -> bool:
-    members = (item for each in kind.lineage if isinstance(each, Class) for item in each.members.writes.items())
-    return any(name not in but and isinstance(writes[-1].value, Closure) for name, writes in members)
-
-
-def _release(value: Value) -> Iterable[Value]:
-    """Mark a container as no longer known, and return what was in it."""
-    match value:
-        case Table(is_vague=False):
-            value.is_vague = True
-            return [write.value for writes in value.writes.values() for write in writes]
-        case Items():
-            held, value.values = value.values, None
-            return held or ()
-        case Object():
-            return [value.attributes]
-        case Class():
-            return [value.members]
-        case Partial():
-            return [value.function, *value.given.values]
-        case Method():
-            return [value.owner]
-    return value if isinstance(value, tuple) else ()

@@ -9,20 +9,20 @@ from functools import partial
 
 from rubriclens.analyzers.http.source.expressions import Expressions
 from rubriclens.analyzers.http.source.names import catches
-from rubriclens.analyzers.http.source.objects import any_item, attribute
+from rubriclens.analyzers.http.source.objects import any_item
 from rubriclens.analyzers.http.source.operators import combine, compare, elements, truth
-from rubriclens.analyzers.http.source.paths import Exit, Mark, Region, Step
+from rubriclens.analyzers.http.source.paths import Exit, LostTrack, Mark, Region, Step
 from rubriclens.analyzers.http.source.values import (
     ABSENT,
     Arguments,
     Class,
     Imported,
-    Instance,
-    Session,
     Table,
     Value,
 )
 from rubriclens.analyzers.python import UNKNOWN
+
+_Try = ast.Try | ast.TryStar
 
 
 class Statements(Expressions):
@@ -156,33 +156,7 @@ class Statements(Expressions):
         ends = goes_on and not is_endless and self.attempt(partial(self.block, node.orelse))
         self.resume(mark, ends or bool(breaks))
 
-    def _on_with(self, node: ast.With | ast.AsyncWith) -> None:
-        managers = [self._enter(each) for each in node.items]
-        mark = self.mark()
-        if all(isinstance(each, Session) for each in managers):
-            self.block(node.body)
-            return
-        # Any other manager may swallow an exception, as `contextlib.suppress` does.
-        if self.reply is None:
-            self.branch()
-        ends = self.attempt(partial(self.block, node.body))
-        self.exits += [replace(each, region=Region(each.region)) for each in self.take(mark, "raise")]
-        self.back_to(mark.region)
-        for manager in managers:
-            if isinstance(manager, Instance):
-                self.call(attribute(self, manager, "__exit__"), Arguments(node, is_vague=True))
-        may_swallow = self.reply is None or any(each.kind == "raise" for each in self.exits[mark.exits :])
-        self.resume(mark, ends or may_swallow)
-
-    def _enter(self, entry: ast.withitem) -> Value:
-        manager = entered = self.visit(entry.context_expr)
-        if isinstance(manager, Instance):
-            entered = self.call(attribute(self, manager, "__enter__"), Arguments(entry))
-        if entry.optional_vars:
-            self.assign(entry.optional_vars, entered)
-        return manager
-
-    def _on_try(self, node: ast.Try) -> None:
+    def _on_try(self, node: _Try) -> None:
         mark = self.mark()
         ends = self.attempt(partial(self._try_and_except, node))
         if node.finalbody:
@@ -190,7 +164,12 @@ class Statements(Expressions):
             ends = self.attempt(partial(self.block, node.finalbody)) and ends
         self.resume(mark, ends)
 
-    def _try_and_except(self, node: ast.Try) -> None:
+    def _on_trystar(self, node: ast.TryStar) -> None:
+        if self.reply:
+            raise LostTrack  # Its handlers get a group, in place of the exception.
+        self._on_try(node)
+
+    def _try_and_except(self, node: _Try) -> None:
         mark = self.mark()
         if self.reply is None and node.handlers:
             self.branch()  # With no reply to go by, any statement may raise, and any handler may run.
@@ -204,7 +183,7 @@ class Statements(Expressions):
             handled = [self.maybe(partial(self._handle, each, UNKNOWN)) for each in node.handlers]
         self.resume(mark, ends or any(handled))
 
-    def _dispatch(self, node: ast.Try, leaving: Exit, mark: Mark, is_sure: bool) -> bool:
+    def _dispatch(self, node: _Try, leaving: Exit, mark: Mark, is_sure: bool) -> bool:
         """Take an exception to the handlers that may catch it, and tell whether a path comes out of them."""
         ends = False
         for handler in node.handlers:

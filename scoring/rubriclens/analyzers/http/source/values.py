@@ -11,7 +11,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from rubriclens.analyzers.http.source.paths import Region
+from rubriclens.analyzers.http.source.paths import LostTrack, Region
 from rubriclens.analyzers.python import Function, Scope
 
 Value = Any
@@ -73,6 +73,14 @@ class Frame:
     variables: Table
     outer: Frame | None = None
 
+    def variables_of(self, scope: Scope | None) -> Table:
+        frame: Frame | None = self
+        while frame and frame.scope is not scope:
+            frame = frame.outer
+        if frame is None:
+            raise LostTrack
+        return frame.variables
+
 
 @dataclass(eq=False)
 class Closure:
@@ -128,6 +136,21 @@ class Class:
 
 
 @dataclass(eq=False)
+class Default:
+    """What `dataclasses.field` was given."""
+
+    options: dict[str, Value]
+
+
+@dataclass(eq=False)
+class Manager:
+    """A generator function under `contextlib.contextmanager`; with arguments, once it has been called."""
+
+    function: Closure
+    given: Arguments | None = None
+
+
+@dataclass(eq=False)
 class Object:
     attributes: Table
 
@@ -140,8 +163,24 @@ class Instance(Object):
     text: str = HOLE
 
 
+@dataclass(frozen=True)
+class Super:
+    """What `super()` gives in a method of a class."""
+
+    instance: Instance | Session
+    after: ast.ClassDef
+
+
+@dataclass(eq=False)
 class Session(Object):
     """A `requests.Session`."""
+
+    kind: Class | None = None
+    """The answer's own subclass."""
+
+
+class Connection(Object):
+    """An `http.client.HTTPConnection`."""
 
 
 class Draft(Object):

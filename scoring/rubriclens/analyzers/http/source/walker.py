@@ -6,10 +6,10 @@ import ast
 from functools import partial
 
 from rubriclens.analyzers.http.source.library import call_library, call_method
+from rubriclens.analyzers.http.source.managers import Managers
 from rubriclens.analyzers.http.source.objects import METHOD_KINDS, attribute, instantiate
 from rubriclens.analyzers.http.source.paths import LostTrack
 from rubriclens.analyzers.http.source.state import Reply
-from rubriclens.analyzers.http.source.statements import Statements
 from rubriclens.analyzers.http.source.values import (
     Arguments,
     Class,
@@ -17,6 +17,7 @@ from rubriclens.analyzers.http.source.values import (
     Frame,
     Imported,
     Instance,
+    Manager,
     Method,
     Partial,
     Table,
@@ -28,7 +29,7 @@ _TRANSPARENT = (*METHOD_KINDS, "dataclasses.dataclass", "functools.lru_cache", "
 _MAX_REENTRIES = 3
 
 
-class Walker(Statements):
+class Walker(Managers):
     def __init__(self, module: Module, reply: Reply | None) -> None:
         super().__init__(module, reply)
         self._active: list[Closure] = []
@@ -56,6 +57,10 @@ class Walker(Statements):
                 positional, named = (*given.positional, *arguments.positional), {**given.named, **arguments.named}
                 is_vague = given.is_vague or arguments.is_vague
                 return self.call(function.function, Arguments(arguments.node, positional, named, is_vague))
+            case Manager(given=None):
+                return Manager(function.function, arguments)
+            case Manager():
+                raise LostTrack  # It is used as a decorator.
             case Imported():
                 return call_library(self, function, arguments)
             case Method():
@@ -81,7 +86,9 @@ class Walker(Statements):
             self.frame = outer
         is_enum = any(isinstance(each, Imported) and each.name.startswith("enum.") for each in bases)
         is_ordinary = len(made.bases) == len(bases) and not node.keywords and not is_enum
-        self.bind(node, node.name, self._decorated(node, made if is_ordinary else self.forget(made)))
+        self.bind(node, node.name, self._decorated(node, made) if is_ordinary else UNKNOWN)
+        if not is_ordinary:
+            self.forget(made, *map(self.visit, node.decorator_list))
 
     def _decorated(self, node: Function | ast.ClassDef, value: Value) -> Value:
         for decorator in reversed(node.decorator_list):
@@ -92,8 +99,7 @@ class Walker(Statements):
     def _call_closure(self, function: Closure, arguments: Arguments) -> Value:
         if self._active.count(function) >= _MAX_REENTRIES:
             return self.forget(*arguments.values)
-        frame = Frame(self.module.scopes[function.node], self._parameters(function, arguments), function.frame)
-        outer, self.frame = self.frame, frame
+        outer, self.frame = self.frame, self.frame_for(function, arguments)
         self._active.append(function)
         try:
             return self._result(function.node, is_entry=arguments.node is self.module.tree)
@@ -115,6 +121,9 @@ class Walker(Statements):
         if is_entry:
             return UNKNOWN
         return self.either([each.value for each in returns] + [None] * ends + [UNKNOWN] * is_lazy)
+
+    def frame_for(self, function: Closure, arguments: Arguments) -> Frame:
+        return Frame(self.module.scopes[function.node], self._parameters(function, arguments), function.frame)
 
     def _parameters(self, function: Closure, arguments: Arguments) -> Table:
         declared = function.node.args

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rubriclens.analyzers.http.source.facts import Forecast
@@ -15,6 +16,11 @@ from rubriclens.analyzers.python import Module
 def forecast(module: Module, reply: Reply | None = None) -> Forecast:
     """Return what a call of the required function does: whatever the server replies, or for one reply."""
     return module.fact(_Walk(reply))
+
+
+def given_replies(url: str, statuses: Iterable[int | str]) -> list[Reply]:
+    """Read a check's options, in which any word stands for a refused connection."""
+    return [Reply(url, each if isinstance(each, int) else None) for each in statuses]
 
 
 def placeholder(module: Module, parameter: str) -> str:

@@ -1,4 +1,4 @@
-"""Notes the exceptions that libraries raise into the answer, so that their text is not taken for its own."""
+"""Notes the exceptions that libraries and the interpreter raise, so that their text is not taken for the answer's."""
 
 from __future__ import annotations
 

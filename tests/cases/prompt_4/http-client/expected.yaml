@@ -1,0 +1,3 @@
+about: http.client with a timeout, and no retry.
+lost:
+  retry_resilience: 2

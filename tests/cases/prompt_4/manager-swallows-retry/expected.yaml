@@ -1,0 +1,2 @@
+about: A generator manager swallows the failure, so the loop goes round with a wait.
+lost: {}

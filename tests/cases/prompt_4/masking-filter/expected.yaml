@@ -1,0 +1,2 @@
+about: A logging filter masks the token; the status is looked up with a KeyError fallback.
+lost: {}

@@ -1,0 +1,3 @@
+about: The retry happens only because the missing field raises.
+lost:
+  informative_errors: 1.5
