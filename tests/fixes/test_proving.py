@@ -7,6 +7,7 @@ from rubriclens.fixes.proving import fix_all, offer_fixes
 from rubriclens.model import Edit, Span
 from rubriclens.rubric.loading import builtin_rubric
 from rubriclens.scorer import score_documents
+from tests.labelled import case
 from tests.support import FLAWED
 
 PROMPT = builtin_rubric().prompt("prompt_1")
@@ -60,6 +61,16 @@ def test_the_gains_add_up_and_fixing_twice_changes_nothing():
 
 def test_without_unsafe_only_safe_fixes_are_applied():
     assert {offer.safe for offer in fix_all(PROMPT, {FILE: SCRIPT}).offers} == {True}
+
+
+@pytest.mark.parametrize("name", ["prompt_1/good-words-in-comments", "prompt_4/retry-only-in-comment"])
+def test_tabs_and_line_ends_are_kept(name):
+    def restyled(documents):
+        return {file: text.replace("    ", "\t").replace("\n", "\r\n") for file, text in documents.items()}
+
+    prompt, documents = case(name)
+    fixed = fix_all(prompt, documents, unsafe=True).documents
+    assert fix_all(prompt, restyled(documents), unsafe=True).documents == restyled(fixed) != restyled(documents)
 
 
 @pytest.mark.parametrize("margin", ["", "   "])

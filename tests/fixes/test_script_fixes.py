@@ -111,6 +111,16 @@ for line in open("a"):
 with open("a") as stream:
     for line in stream:
         print(line)
+# declined: it would part another file from its close
+first = open("a")
+second = open("b", "w")
+second.write(first.read())
+first.close()
+second.close()
+# declined: it would swallow a definition
+log = open("a", "a")
+def note(): log.write("a")
+log.close()
 # declined: a file that is returned
 def opened():
     f = open("a")
@@ -155,6 +165,16 @@ def where(name): return os.path.abspath(name) + os.sep
 import os
 from pathlib import Path
 def where(name): return str(Path(name).resolve()) + os.sep
+# unsafe: a result that is made a Path anyway
+import os
+from pathlib import Path
+Path(os.path.join(folder, "a")).read_text()
+# =>
+from pathlib import Path
+Path(folder, "a").read_text()
+# declined: an empty path does not exist, but an empty Path does
+import os
+if os.path.exists(config.get("extra", "")): pass
 # declined: one call has no counterpart
 import os
 os.path.exists(os.path.expandvars(name))

@@ -47,6 +47,19 @@ def age(user): return eval(user["stats"]["age"])
 # =>
 import ast
 def age(user): return ast.literal_eval(user["stats"]["age"])
+# safe: fixed arithmetic
+half = eval("24 + 60") / 2
+# =>
+half = (24 + 60) / 2
+# declined: text that is built up
+text = str(first)
+text += sign
+eval(text)
+# declined: text that is called an expression
+def value(expression): return eval(expression)
+# declined: JSON's words are there for it
+null = None
+eval(stream.read())
 # declined: an expression
 eval(f"{posts} > 100")
 # declined: expressions from a table
@@ -102,6 +115,14 @@ second = {"Authorization": "Bearer abc123xyz"}
 import os
 first = {"Authorization": "Bearer " + os.environ.get("API_TOKEN", "")}
 second = {"Authorization": "Bearer " + os.environ.get("API_TOKEN", "")}
+# unsafe: a variable that holds another secret is not used again
+import os
+mail = {"password": os.getenv("PASSWORD")}
+store = {"password": "orchid-lamp-1"}
+# =>
+import os
+mail = {"password": os.getenv("PASSWORD")}
+store = {"password": os.environ.get("PASSWORD_2", "")}
 # declined: the answer would refuse to run
 API_KEY = "orchid-lamp-1"
 if not API_KEY:

@@ -30,7 +30,7 @@ def remove_lines(module: Module, first: int, last: int) -> Edit:
     return Edit(Span(first - 1, len(module.source.line(first - 1)) + 1, last, end), "")
 
 
-def has_comment(module: Module, first: int, last: int) -> bool:
+def may_hold_comment(module: Module, first: int, last: int) -> bool:
     """Tell whether some lines may hold a comment. A `#` in a string counts too."""
     return any("#" in module.source.line(line) for line in range(first, last + 1))
 
@@ -58,7 +58,7 @@ def without_unused_imports(module: Module, edits: Sequence[Edit], replaced: Iter
 
 def _removal(module: Module, statement: ast.Import | ast.ImportFrom, kept: list[ast.alias]) -> Edit | None:
     span = module.span(statement)
-    if has_comment(module, span.line, span.end_line) or not owns_its_lines(module, statement):
+    if may_hold_comment(module, span.line, span.end_line) or not owns_its_lines(module, statement):
         return None
     if kept:
         source = "" if isinstance(statement, ast.Import) else f"from {'.' * statement.level}{statement.module or ''} "

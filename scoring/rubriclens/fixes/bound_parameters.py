@@ -10,8 +10,8 @@ from rubriclens.analyzers.imports import is_imported
 from rubriclens.analyzers.python import UNKNOWN, Module
 from rubriclens.analyzers.security.templates import Piece, filled, operands, template_of
 from rubriclens.checks import Fix
-from rubriclens.fixes.blocks import has_comment
 from rubriclens.fixes.editing import replace_node, string_literal
+from rubriclens.fixes.rewriting import has_comment
 from rubriclens.model import Edit, Span
 
 _PERCENT_DRIVERS = ("psycopg", "psycopg2", "pymysql", "MySQLdb", "mysql", "django")
@@ -29,7 +29,7 @@ def bind_parameters(module: Module, built: ast.AST) -> Fix | None:
     marker = "%s" if any(is_imported(module, each) for each in _PERCENT_DRIVERS) else "?"
     call, pieces, span = _execution(module, built), _pieces(module, built), module.span(built)
     bound = _bound(pieces, marker) if call and pieces else None
-    if not call or not bound or has_comment(module, span.line, span.end_line - 1):
+    if not call or not bound or has_comment(module, span):
         return None
     text, values = bound
 

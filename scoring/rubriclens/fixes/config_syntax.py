@@ -29,13 +29,17 @@ def _fence_lines(source: Source) -> list[int]:
 
 
 def unfence(*files: ConfigFile) -> Fix | None:
-    """Remove the fences of each file that fails to parse, where they are its first and last lines."""
-    edits = []
+    """Remove the fences of each file that fails to parse, and any text round a pair of them."""
+    edits, has_prose = [], False
     for file in files:
         fences = _fence_lines(file.text) if file.error else []
         if {file.text.first_line().line, file.text.last_line().line}.issuperset(fences):
             edits += [Edit(Span(line, 1, line + 1, 1), "", file.name) for line in fences]
-    return Fix("Remove the Markdown fences", lambda: edits, safe=True) if edits else None
+        elif len(fences) == 2:
+            cuts = Span(1, 1, fences[0] + 1, 1), Span(fences[1], 1, len(file.text.lines) + 1, 1)
+            edits, has_prose = [*edits, *(Edit(cut, "", file.name) for cut in cuts)], True
+    caution = "deletes the text outside them"
+    return Fix("Remove the Markdown fences", lambda: edits, not has_prose, caution) if edits else None
 
 
 def realign(config: Config) -> Fix | None:

@@ -7,6 +7,7 @@ exist yet, so the parameters and results are checked against our own flow analys
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 from dataclasses import dataclass
 
@@ -134,14 +135,16 @@ def _edits(module: Module, selection: _Selection, name: str) -> list[Edit]:
     rows = range(first_line(module, first), module.span(last).end_line + 1)
     draft = jedi.extract_function(module, Span(*module.span(first).start, rows[-1] + 1, 1), name)
     drafted = re.search(rf"def {name}\((.*)\):", draft or "")
-    if drafted is None:
+    if drafted is None and not selection.returns:  # Jedi refuses any `return` but a last one.
         return []
-    inputs = [each for each in drafted[1].split(", ") if each in selection.inputs]
-    call = f"{name}({', '.join(dict.fromkeys([*inputs, *selection.inputs]))})"
+    inputs = [each for each in drafted[1].split(", ") if each in selection.inputs] if drafted else []
+    inputs = list(dict.fromkeys([*inputs, *selection.inputs]))
+    call = f"{name}({', '.join(inputs)})"
+    head = f"{name}({', '.join(_parameter(module, selection.function, each) for each in inputs)})"
     waits = any(_waits(module, each) for each in selection.statements)
     results = ", ".join(selection.outputs)
     body = [*_moved_lines(module, selection, rows), *([f"{indent_unit(module)}return {results}"] if results else [])]
-    definition = "\n".join([f"{'async ' * waits}def {call}{_annotation(module, selection)}:", *body, "\n\n"])
+    definition = "\n".join([f"{'async ' * waits}def {head}{_annotation(module, selection)}:", *body, "\n\n"])
     use = ("return " if selection.returns else f"{results} = " if results else "") + "await " * waits + call
     top = next(each for each in (selection.function, *module.ancestors(first)) if module.parent(each) is module.tree)
     assert isinstance(top, ast.stmt)
@@ -164,6 +167,22 @@ def _moved_lines(module: Module, selection: _Selection, rows: range) -> list[str
     return [new + line.removeprefix(old) if line.strip() and row not in in_strings else line for row, line in lines]
 
 
+def _parameter(module: Module, function: Function, name: str) -> str:
+    """Annotate a new parameter as the old one was, or with the type that the variable is known to have."""
+    bindings = module.scopes[function].bindings.get(name, [])
+    declared = getattr(bindings[0].node, "annotation", None) if len(bindings) == 1 else None
+    # The new function stands at the top level, where the names of a class or an outer function mean nothing.
+    if declared and module.parent(function) is module.tree:
+        return f"{name}: {module.text(declared)}"
+    return f"{name}: {kind}" if (kind := _kind(module, bindings)) else name
+
+
+def _kind(module: Module, bindings: list[Binding]) -> str | None:
+    kinds = {binding_kind(module, each) for each in bindings if each.kind != "augmented"}
+    kind = kinds.pop() if len(kinds) == 1 else None
+    return kind if kind and hasattr(builtins, kind) else None
+
+
 def _annotation(module: Module, selection: _Selection) -> str:
     """Return the new function's return annotation where it is known, so that annotated code stays annotated."""
     function = selection.function
@@ -171,6 +190,5 @@ def _annotation(module: Module, selection: _Selection) -> str:
         return f" -> {module.text(function.returns)}" if function.returns else ""
     if len(selection.outputs) != 1:
         return " -> tuple" if selection.outputs else " -> None"
-    bindings = module.scopes[function].bindings[selection.outputs[0]]
-    kinds = {binding_kind(module, each) for each in bindings if each.kind != "augmented"}
-    return f" -> {kind}" if len(kinds) == 1 and (kind := kinds.pop()) else ""
+    kind = _kind(module, module.scopes[function].bindings[selection.outputs[0]])
+    return f" -> {kind}" if kind else ""

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     (?P<string>"(?:[^"\\\n]|\\.)*+")
     | '(?P<single>[^'\\\n]*+)'
     | (?P<literal>\b(?:True|False|None)\b)
+    | \A[ \t]*+(?:{_COMMENT})\n?
     | (?:\n[ \t]*+|(?<![ \t])[ \t]*+)(?:{_COMMENT})
     | ,(?=(?:\s|{_COMMENT})*+[]}}])
     """,

@@ -11,7 +11,7 @@ from rubriclens.analyzers.handlers import passes_error_on
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.python.names import argument
 from rubriclens.checks import Fix
-from rubriclens.fixes.blocks import has_comment, without_unused_imports
+from rubriclens.fixes.blocks import without_unused_imports
 from rubriclens.fixes.editing import (
     first_line,
     free_name,
@@ -23,6 +23,7 @@ from rubriclens.fixes.editing import (
     replace_node,
     string_literal,
 )
+from rubriclens.fixes.rewriting import has_comment, starts_its_line
 from rubriclens.model import Edit, Span
 
 _SET_UP = ("dictConfig", "fileConfig", "addHandler", "basicConfig")
@@ -74,7 +75,7 @@ def _is_diagnostic(module: Module, call: ast.Call) -> bool:
     plain = call.args and not any(isinstance(each, ast.Starred) for each in call.args)
     if not plain or any(each.arg not in ("file", "flush") for each in call.keywords):
         return False
-    if has_comment(module, span.line, span.end_line - 1) or not isinstance(module.parent(call), ast.Expr):
+    if has_comment(module, span) or not isinstance(module.parent(call), ast.Expr):
         return False
     if stream:
         return module.resolve(stream) == "sys.stderr"
@@ -156,8 +157,7 @@ def _can_be_announced(module: Module, opening: Opening) -> bool:
         return False
     is_simple = isinstance(statement, ast.With | ast.Assign | ast.AnnAssign | ast.Return | ast.Expr)
     is_optional = any(module.contains(each, path) for each in module.within(statement, ast.IfExp, ast.BoolOp))
-    starts_line = module.span(statement).column == len(indentation(module, statement)) + 1
-    return is_simple and starts_line and not is_optional
+    return is_simple and starts_its_line(module, statement) and not is_optional
 
 
 def _log_files(module: Module, opened: list[Opening]) -> list[Edit]:

@@ -10,8 +10,9 @@ from rubriclens.analyzers.files import Opening, only_reads, openings
 from rubriclens.analyzers.origins import reaching
 from rubriclens.analyzers.python import FUNCTIONS, Module
 from rubriclens.checks import Fix
-from rubriclens.fixes.blocks import has_comment, indent_lines, remove_lines
+from rubriclens.fixes.blocks import indent_lines, may_hold_comment, remove_lines
 from rubriclens.fixes.editing import free_name, indent_unit, indentation, insert_lines, owns_its_lines, replace_node
+from rubriclens.fixes.rewriting import starts_its_line
 from rubriclens.model import Edit, Span
 
 # These are finished with a file when they return. `csv.reader` and `yaml.safe_load_all` are not.
@@ -27,7 +28,7 @@ _TITLE = "Open the file in a with block"
 
 def manage_open(module: Module, opening: Opening) -> Fix | None:
     statement = module.statement_of(opening.call)
-    if module.span(statement).column != len(indentation(module, statement)) + 1:
+    if not starts_its_line(module, statement):
         return None
     match statement:
         case ast.Assign(targets=[ast.Name() as handle], value=value) if value is opening.call:
@@ -134,8 +135,8 @@ def _body(module: Module, handle: ast.Name, first: int, extent: list[ast.stmt]) 
     if isinstance(last, ast.Try) and _closes_finally(last, handle):
         kept = module.span((last.orelse or last.handlers or last.body)[-1]).end_line
         if (
-            has_comment(module, kept + 1, end)
-            or has_comment(module, last.lineno, last.lineno)
+            may_hold_comment(module, kept + 1, end)
+            or may_hold_comment(module, last.lineno, last.lineno)
             or last.body[0].lineno == last.lineno
         ):
             return []
@@ -149,7 +150,7 @@ def _body(module: Module, handle: ast.Name, first: int, extent: list[ast.stmt]) 
         return []
     closing = (
         Edit(module.span(last).to(Span.at(end, module.source.line(end).index("#") + 1)), "")
-        if has_comment(module, end, end)
+        if may_hold_comment(module, end, end)
         else remove_lines(module, last.lineno, end)
     )
     return [*indent_lines(module, first, last.lineno - 1, unit), closing]

@@ -81,22 +81,6 @@ def remove_statement(module: Module, statement: ast.stmt) -> Edit:
     return Edit(Span(span.line, 1, span.end_line + 1, 1), "")
 
 
-def indent_statement(module: Module, statement: ast.stmt, unit: str, edits: Iterable[Edit] = ()) -> list[Edit]:
-    """Return the edits that move a statement one level in, with others inside it. Strings keep their text."""
-    span = module.span(statement)
-    strings = [module.span(each) for each in module.within(statement, ast.Constant, ast.JoinedStr)]
-    inner = list(edits)
-    skipped = {row for each in (*strings, *(edit.span for edit in inner)) for row in _later_rows(each)}
-    rows = (
-        row for row in range(span.line, span.end_line + 1) if row not in skipped and module.source.line(row).strip()
-    )
-    return [*(Edit(Span.at(row), unit) for row in rows), *inner]
-
-
-def _later_rows(span: Span) -> range:
-    return range(span.line + 1, span.end_line + 1)
-
-
 def has_comment(module: Module, span: Span) -> bool:
     """Err towards yes: a `#` in a string of several lines counts too."""
     return span.line != span.end_line and "#" in module.source.slice(span)

@@ -15,10 +15,10 @@ from rubriclens.analyzers.python.names import argument
 from rubriclens.analyzers.security.calls import SUBPROCESS, Use
 from rubriclens.checks import Fix
 from rubriclens.fixes.arguments import keyword, remove_keyword
-from rubriclens.fixes.blocks import has_comment, without_unused_imports
+from rubriclens.fixes.blocks import without_unused_imports
 from rubriclens.fixes.editing import imported, replace_node, string_literal
 from rubriclens.fixes.naming import label
-from rubriclens.fixes.rewriting import is_editable
+from rubriclens.fixes.rewriting import has_comment, is_editable
 from rubriclens.model import Edit
 
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`\\*?\[\]{}~#!%\n]|^\s*\w+=")
@@ -34,7 +34,12 @@ _YAML_EXTENSIONS = ("add_constructor", "add_multi_constructor", "YAMLObject")
 
 def load_yaml_safely(module: Module, use: Use) -> Fix | None:
     call, stream = use.call, argument(use.call, 0, "stream")
-    if not use.function.startswith("yaml.") or not use.direct or stream is None or _loses_comment(module, call):
+    if (
+        not use.function.startswith("yaml.")
+        or not use.direct
+        or stream is None
+        or has_comment(module, module.span(call))
+    ):
         return None
     loaders = [each for each in arguments_of(call) if each is not stream]
     extended = any(each.attr in _YAML_EXTENSIONS for each in module.nodes(ast.Attribute))
@@ -81,7 +86,9 @@ def _written_out(module: Module, call: ast.Call) -> Fix | None:
         return None
     stands_alone = isinstance(module.parent(call), ast.Assign | ast.AnnAssign | ast.Return | ast.keyword)
     edit = replace_node(module, call, text.strip() if stands_alone else f"({text.strip()})")
-    return None if _loses_comment(module, call) else Fix("Write the expression out", lambda: [edit], safe=True)
+    return (
+        None if has_comment(module, module.span(call)) else Fix("Write the expression out", lambda: [edit], safe=True)
+    )
 
 
 def _may_be_code(module: Module, text: ast.expr) -> bool:
@@ -140,7 +147,7 @@ def run_without_shell(module: Module, use: Use) -> Fix | None:
     call, given = use.call, argument(use.call, 0, "args")
     command = _fixed_command(module, given) if use.direct and given else None
     shell = keyword(call, "shell")
-    if not (given and command and shell and use.function in SUBPROCESS) or _loses_comment(module, call):
+    if not (given and command and shell and use.function in SUBPROCESS) or has_comment(module, module.span(call)):
         return None
     if keyword(call, "executable") or keyword(call, None):
         return None
@@ -158,8 +165,3 @@ def _fixed_command(module: Module, node: ast.expr) -> list[str] | None:
     except ValueError:
         return None
     return command if command and command[0] not in _SHELL_BUILTINS else None
-
-
-def _loses_comment(module: Module, call: ast.Call) -> bool:
-    span = module.span(call)
-    return has_comment(module, span.line, span.end_line - 1)

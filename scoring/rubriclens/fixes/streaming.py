@@ -5,18 +5,19 @@ from __future__ import annotations
 import ast
 
 from rubriclens.analyzers.dataflow.identity import is_pure_call
-from rubriclens.analyzers.dataflow.order import block_of, holds
+from rubriclens.analyzers.dataflow.order import block_of, holds, source_of
 from rubriclens.analyzers.dataflow.usage import assigned_name, method_called_on, reads_of
+from rubriclens.analyzers.files import only_reads, openings
 from rubriclens.analyzers.loops import Loop, innermost_loop, paired_iterable
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.python.names import argument
 from rubriclens.analyzers.whole_reads import WholeRead
 from rubriclens.checks import Fix
+from rubriclens.fixes.blocks import indent_lines
 from rubriclens.fixes.editing import indent_unit, owns_its_lines, replace_node, string_literal
 from rubriclens.fixes.rewriting import (
     bracketed,
     can_remove,
-    indent_statement,
     insert_before,
     is_editable,
     local_name,
@@ -35,7 +36,12 @@ _CAUTION = "lines are read as the loop goes, and split only at line ends"
 def streaming_fix(module: Module, read: WholeRead) -> Fix | None:
     loop, bound = read.loops[0], assigned_name(module, read.lines)
     uses = reads_of(module, bound) if bound else [read.lines]
-    if len(read.loops) > 1 or len(uses) > 1 or not _is_plain(module, read, uses[0], loop) or _writes(module, loop):
+    if (
+        len(read.loops) > 1
+        or len(uses) > 1
+        or not _is_plain(module, read, uses[0], loop)
+        or _writes(module, read, loop)
+    ):
         return None
     trimmed = [] if read.method == "readlines" else _trim_line_ends(module, loop, uses[0])
     if trimmed is None:
@@ -70,10 +76,15 @@ def _is_lazy(module: Module, loop: Loop) -> bool:
     return not (isinstance(taker, ast.Call) and is_pure_call(module, taker)) or module.called(taker) in _LAZY
 
 
-def _writes(module: Module, loop: Loop) -> bool:
+def _writes(module: Module, read: WholeRead, loop: Loop) -> bool:
     """Tell whether the loop may change the file under itself."""
-    names = (getattr(call.func, "attr", getattr(call.func, "id", "")) for call in module.within(loop.whole, ast.Call))
-    return any(name in _WRITERS for name in names)
+    opened = source_of(module, read.file)
+    path = next((each.path for each in module.fact(openings) if each.call is opened), None) or read.file
+    others = (each for each in module.fact(openings) if each.call not in (opened, read.call) and each.path)
+    if any(not only_reads(module, e) and ast.unparse(e.path or e.call) == ast.unparse(path) for e in others):
+        return True
+    methods = (call.func for call in module.within(loop.whole, ast.Call) if isinstance(call.func, ast.Attribute))
+    return any(each.attr in _WRITERS and ast.unparse(each.value) == ast.unparse(read.file) for each in methods)
 
 
 def _keeps_ends(split: tuple[str, ast.Call]) -> bool:
@@ -143,12 +154,13 @@ def _pulled_into(module: Module, last: ast.stmt, looping: ast.stmt, edits: list[
 
 
 def _indented(module: Module, statement: ast.stmt, edits: list[Edit]) -> list[Edit]:
-    unit = indent_unit(module)
+    """Move a statement one level in, with some edits inside it."""
+    unit, span = indent_unit(module), module.span(statement)
     added = [Edit(each.span, unit + each.text) for each in edits if each.text.endswith("\n")]
-    return [
-        *added,
-        *indent_statement(module, statement, unit, [each for each in edits if not each.text.endswith("\n")]),
-    ]
+    inner = [each for each in edits if not each.text.endswith("\n")]
+    margins = indent_lines(module, span.line, span.end_line, unit)
+    kept = (e for e in margins if not any(each.span.line < e.span.line <= each.span.end_line for each in inner))
+    return [*added, *kept, *inner]
 
 
 def _from_a_path(module: Module, read: WholeRead, use: ast.expr, trimmed: list[Edit]) -> list[Edit]:

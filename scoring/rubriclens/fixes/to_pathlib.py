@@ -10,9 +10,9 @@ from rubriclens.analyzers.dataflow.usage import arguments_of
 from rubriclens.analyzers.origins import trace
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
-from rubriclens.fixes.blocks import has_comment, without_unused_imports
+from rubriclens.fixes.blocks import without_unused_imports
 from rubriclens.fixes.editing import imported, replace_node
-from rubriclens.fixes.rewriting import bracketed, text_with
+from rubriclens.fixes.rewriting import bracketed, has_comment, text_with
 from rubriclens.model import Edit
 
 # By function of one argument, what follows the Path. The first kind gives a path again, the second a plain value.
@@ -98,7 +98,7 @@ def _whole(module: Module, call: ast.Call) -> ast.AST:
 
 def _is_convertible(module: Module, call: ast.Call) -> bool:
     span, function = module.span(call), _function(module, call)
-    if call.keywords or not call.args or has_comment(module, span.line, span.end_line - 1):
+    if call.keywords or not call.args or has_comment(module, span):
         return False
     if function in ("exists", "isdir") and _may_be_empty(module, call.args[0]):
         return False
