@@ -9,7 +9,7 @@ from rubriclens.analyzers.loggers import LOG_METHODS
 from rubriclens.analyzers.python import Module
 
 _CATCH_ALL = ("builtins.Exception", "builtins.BaseException")
-_REPORTERS = LOG_METHODS | {"print", "write", "print_exc", "exit"}
+_REPORTERS = LOG_METHODS | {"print", "write", "print_exc", "format_exc", "exc_info", "exit"}
 
 
 def handles_errors(module: Module) -> bool:

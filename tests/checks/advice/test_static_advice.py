@@ -68,6 +68,10 @@ except: raise
 # 0: an optional import
 try: import ujson
 except ImportError: pass
+# 0: the traceback is kept
+import traceback
+try: reply = work()
+except Exception: reply = traceback.format_exc()
 """)
 def test_swallowed_error(code, expected):
     assert count("swallowed_error", code) == expected

@@ -1,0 +1,2 @@
+about: The array is printed piece by piece, and an object that holds another array follows it.
+lost: {}

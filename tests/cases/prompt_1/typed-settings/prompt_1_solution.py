@@ -1,0 +1,95 @@
+"""Pick the established US members out of a user export."""
+
+import json
+import logging
+import sys
+from datetime import date
+from pathlib import Path
+
+import yaml
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+logger = logging.getLogger(__name__)
+COUNTRY = "USA"
+
+
+def read_settings(path: str) -> dict:
+    with Path(path).open(encoding="utf-8") as handle:
+        return yaml.safe_load(handle)
+
+
+def read_users(settings: dict) -> list:
+    legacy = str(settings.get("use_legacy_paths")).lower() == "true"
+    source = settings["paths"]["legacy_data_source" if legacy else "data_source"]
+    with Path(source).open(encoding="utf-8") as handle:
+        return json.load(handle)["users"]
+
+
+def qualifies(user: dict, rules: dict) -> bool:
+    if user["profile"]["country"] != COUNTRY:
+        return False
+    old_enough = int(user["stats"]["age"]) > rules["min_age_years"]
+    return old_enough and int(user["stats"]["total_posts"]) > rules["minimum_posts"]
+
+
+def summarise(user: dict) -> dict:
+    away = date.today() - date.fromisoformat(user["metadata"]["last_login"])
+    return {
+        "user_id": str(user["id"]),
+        "full_name": f"{user['first_name']} {user['last_name']}",
+        "email": user["contact"]["email"],
+        "status": "active" if away.days < 30 else "idle",
+    }
+
+
+def choose(users: list, rules: dict) -> list:
+    chosen = []
+    for user in users:
+        try:
+            if qualifies(user, rules):
+                chosen.append(summarise(user))
+        except (KeyError, TypeError, ValueError) as error:
+            logger.warning("Skipped a record: %r", error)
+    return chosen
+
+
+@dataclass(frozen=True)
+class Rules:
+    countries: list[str]
+    zones: frozenset[str]
+
+
+class Settings(NamedTuple):
+    rules: Rules
+
+
+class Raw(TypedDict):
+    fields: list[str]
+
+
+def local(users: list, rules: Rules) -> list:
+    return [user for user in users if user["country"] in rules.countries and user["zone"] in rules.zones]
+
+
+class Picker:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def pick(self, users: list) -> list:
+        return [user for user in users if user["country"] in self.settings.rules.countries]
+
+
+def known(user: dict, raw: Raw) -> list:
+    return [key for key in user if key in raw["fields"]]
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.INFO)
+    settings = read_settings(sys.argv[1] if len(sys.argv) > 1 else "config.yaml")
+    chosen = choose(read_users(settings), settings["validation_rules"])
+    print(json.dumps(chosen, indent=2))
+
+
+if __name__ == "__main__":
+    main()

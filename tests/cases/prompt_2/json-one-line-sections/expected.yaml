@@ -1,0 +1,2 @@
+about: Each JSON section is written on a single line.
+lost: {}
