@@ -63,6 +63,15 @@ def report(rows):
         except TypeError:
             continue
     return text
+# declined: a handler gets past a string that is None
+def report(rows, ending: str | None):
+    text = ""
+    for row in rows:
+        try:
+            text += ending
+        except TypeError:
+            continue
+    return text
 # declined: the half-built string is used after an error
 def report(rows):
     text = ""

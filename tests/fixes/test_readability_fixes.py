@@ -156,6 +156,12 @@ def today(): return datetime.now()
 # =>
 from datetime import datetime
 def today() -> datetime: return datetime.now()
+# safe: a class that may exist only in a stub is quoted
+import threading
+def lock(): return threading.Lock() if shared else None
+# =>
+import threading
+def lock() -> "threading.Lock | None": return threading.Lock() if shared else None
 # declined: nothing is known
 def first(items): return items[0]
 # declined: a method hides the type's name

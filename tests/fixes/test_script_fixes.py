@@ -251,6 +251,13 @@ def read(logger):
     log.info("Reading %s", logger)
     with open(logger) as stream:
         return stream.read()
+# declined: the result is printed in a handler
+import json
+try:
+    rows = first()
+except OSError:
+    text = json.dumps(second())
+    print(f"Result: {text}")
 # declined: nothing worth logging
 print("hello")
 """)

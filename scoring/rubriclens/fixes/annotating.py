@@ -23,6 +23,7 @@ _Infer = Callable[[Module, Function, ast.Call], _Types]
 _MAX_UNION = 3
 _IGNORE_ANNOTATIONS = ("builtins.", "functools.wraps", "functools.cache", "functools.lru_cache", "contextlib.")
 _ALWAYS_TEXT = ("token", "api_key", "password", "url", "email")
+_TRUE_TO_THEIR_STUBS = ("argparse", "collections", "datetime", "decimal", "logging", "pathlib", "re", "requests")
 _BY_METHOD = {
     **dict.fromkeys(("items", "keys", "values", "setdefault"), "dict"),
     **dict.fromkeys(("split", "strip", "lower", "upper", "startswith", "endswith"), "str"),
@@ -178,7 +179,10 @@ def _written(module: Module, function: Function, dotted: str) -> str | None:
     if public in ("", "typing") or name.startswith("_"):
         return None
     written, imports = imported(module, f"{public}.{name}", function)
-    return None if imports else written
+    if imports:
+        return None
+    # Jedi reads stubs, in which `threading.Lock` is a class. In quotes, a name that is none cannot fail.
+    return written if public.partition(".")[0] in _TRUE_TO_THEIR_STUBS else string_literal(module, written)
 
 
 def _union(module: Module, types: list[str]) -> str:

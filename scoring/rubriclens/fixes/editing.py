@@ -7,7 +7,7 @@ import builtins
 import keyword
 import sys
 from collections import Counter
-from itertools import count, takewhile
+from itertools import count, groupby, takewhile
 
 from rubriclens.analyzers.python import Module
 from rubriclens.model import Edit, Span
@@ -99,6 +99,16 @@ def imported(module: Module, dotted: str, at: ast.AST, *, by_name: bool = False)
     if not is_free(module, root) and _existing_import(module, root, at) != root:
         return imported(module, dotted, at, by_name=True)
     return dotted, [_add_import(module, f"import {package}", dotted)]
+
+
+def grouped(imports: list[Edit]) -> list[Edit]:
+    """Join the new imports that go to one place, which would each bring their own blank lines."""
+    joined = []
+    for span, group in groupby(imports, lambda each: each.span):
+        texts = [each.text for each in group]
+        lines = "\n".join(text.strip("\n") for text in texts)
+        joined.append(Edit(span, texts[0].replace(texts[0].strip("\n"), lines)))
+    return joined
 
 
 def _existing_import(module: Module, dotted: str, at: ast.AST) -> str | None:

@@ -17,25 +17,23 @@ _SCALAR_WORDS = frozenset({
 
 
 def is_hashable(module: Module, node: ast.expr | None) -> bool:
-    if node is None:
-        return False
-    made = source_of(module, node)
-    if isinstance(made, ast.Tuple):
-        return all(is_hashable(module, each) for each in made.elts)
-    return kind_of(module, node) in HASHABLE
+    return node is not None and all(kind_of(module, each) in HASHABLE for each in _parts(module, node))
 
 
 def seems_hashable(module: Module, node: ast.expr | None) -> bool:
     """Go by the type where it is known, and else by a name such as `email` that nothing contradicts."""
-    if node is None:
-        return False
-    made = source_of(module, node)
-    if isinstance(made, ast.Tuple):
-        return all(seems_hashable(module, each) for each in made.elts)
+    return node is not None and all(_seems_scalar(module, each) for each in _parts(module, node))
+
+
+def _parts(module: Module, node: ast.expr) -> list[ast.expr]:
+    return made.elts if isinstance(made := source_of(module, node), ast.Tuple) else [node]
+
+
+def _seems_scalar(module: Module, node: ast.expr) -> bool:
     if kind := kind_of(module, node):
         return kind in HASHABLE
-    is_named_so = any(label(module, each).rpartition("_")[2] in _SCALAR_WORDS for each in (node, made))
-    return is_named_so and not _has_fields(module, node)
+    words = (label(module, each).rpartition("_")[2] for each in (node, source_of(module, node)))
+    return not _SCALAR_WORDS.isdisjoint(words) and not _has_fields(module, node)
 
 
 def _has_fields(module: Module, node: ast.expr) -> bool:

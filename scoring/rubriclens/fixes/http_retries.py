@@ -12,6 +12,7 @@ from rubriclens.fixes.blocks import without_unused_imports
 from rubriclens.fixes.editing import (
     first_line,
     free_name,
+    grouped,
     imported,
     indent_unit,
     indentation,
@@ -49,6 +50,9 @@ def add_retrying_session(module: Module, send: Send) -> Fix | None:
     call = send.call
     if not isinstance(call, ast.Call) or not (module.called(call) or "").startswith("requests."):
         return None
+    imports = (each for each in module.nodes(ast.Import, ast.ImportFrom) if "requests" in ast.unparse(each))
+    if any(module.enclosing(each, ast.Try) for each in imports):
+        return None  # The answer loads without the library, and a session made on import would end that.
     caution = f"{_TAKES_LONGER}, and the request may be sent up to four times"
     return Fix("Send through a Session that retries", lambda: _session_edits(module, call, send), False, caution)
 
@@ -68,7 +72,11 @@ def _session_edits(module: Module, call: ast.Call, send: Send) -> list[Edit]:
         constant=constant,
     )
     sending = replace_node(module, call.func, f"{constant}.{(module.called(call) or '').rpartition('.')[2]}")
-    edits = [*session_import, *adapter_import, *retry_import, insert_definitions(module, owner, definition), sending]
+    edits = [
+        *grouped([*session_import, *adapter_import, *retry_import]),
+        insert_definitions(module, owner, definition),
+        sending,
+    ]
     return without_unused_imports(module, edits, [call.func])
 
 

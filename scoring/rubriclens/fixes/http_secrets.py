@@ -67,13 +67,15 @@ def _remove_entry(module: Module, call: ast.AST, value: ast.AST) -> Iterator[Edi
 
 def _cut_from_urls(module: Module, mark: str) -> Iterator[Edit]:
     texts = forecast(module).texts
-    for node in module.answer_nodes(ast.JoinedStr, ast.BinOp):
+    for node in module.answer_nodes(ast.JoinedStr, ast.BinOp, ast.Call):
         tokens = tokens_in(module, node, mark)
         if len(tokens) != 1 or not re.search(f"[?&][\\w-]+={mark}(&|$)", texts.get(node, "")):
             continue
         written, token = module.text(node), re.escape(module.text(tokens[0]))
         cut = re.sub(rf"(?<=[?&])[\w-]+=\{{{token}\}}&|[?&][\w-]+=\{{{token}\}}(?!&)", "", written)
         cut = re.sub(rf"[?&][\w-]+=(['\"])\s*\+\s*{token}$", r"\1", cut)
+        cut = re.sub(rf"(?<=[?&])[\w-]+=(['\"])\s*\+\s*{token}\s*\+\s*\1&", "", cut)
+        cut = re.sub(rf"[?&][\w-]+=(?:%s|\{{0?\}})(['\"])(?:\s*%\s*{token}|\.format\({token}\))$", r"\1", cut)
         if cut != written and not isinstance(module.parent(node), ast.BinOp):
             yield replace_node(module, node, _simplified(cut))
 
@@ -122,6 +124,8 @@ def _words_before_token(module: Module, node: ast.BinOp, mark: str) -> str | Non
 def _stand_in(module: Module, node: ast.expr, mark: str) -> str | None:
     """Return what to show in place of the token, or of a dict that holds it: that dict's keys."""
     found = forecast(module)
+    if isinstance(node, ast.Subscript) and mark in found.texts.get(node, ""):
+        return string_literal(module, _MASK)
     if not isinstance(node, ast.Name | ast.Attribute):
         return None
     if found.texts.get(node) == mark:

@@ -16,6 +16,7 @@ from rubriclens.fixes.editing import indentation, insert_after, owns_its_lines, 
 from rubriclens.fixes.rewriting import has_comment, insert_before, local_name, reflects, starts_its_line
 from rubriclens.model import Edit, Span
 
+_MADE_HERE = (ast.Constant, ast.JoinedStr, ast.BinOp)
 _EXITS = (ast.Return, ast.Raise)
 
 
@@ -30,13 +31,15 @@ def join_fix(module: Module, growth: Growth) -> Fix | None:
     growths = _growths(module, loop, name.id)
     if not is_surely_bound(module, name) or any(has_comment(module, _lead_in(module, each)) for each in growths):
         return None
-    doubtful = [each for each in growths if any(kind_of(module, operand) != "str" for operand in each.operands)]
+    is_text = all(kind_of(module, operand) == "str" for each in growths for operand in each.operands)
+    # What is known as a string may still be None, unless it is made on the spot.
+    doubtful = [each for each in growths if not (is_text and all(isinstance(e, _MADE_HERE) for e in each.operands))]
     if _is_guarded(module, loop, uses) or any(_is_in_a_try(module, each, loop) for each in doubtful):
         return None
     return Fix(
         f"Collect the parts of `{name.id}` and join them once",
         lambda: _edits(module, loop, growths, uses),
-        safe=not doubtful and kind_of(module, name) == "str" and not module.fact(reflects),
+        safe=is_text and kind_of(module, name) == "str" and not module.fact(reflects),
         caution="a part that is no string now fails after the loop",
     )
 

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from rubriclens.analyzers.files import Opening, only_reads, openings
 from rubriclens.analyzers.handlers import passes_error_on
+from rubriclens.analyzers.origins import trace
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.python.names import argument
 from rubriclens.checks import Fix
@@ -80,12 +81,17 @@ def _is_diagnostic(module: Module, call: ast.Call) -> bool:
     if stream:
         return module.resolve(stream) == "sys.stderr"
     handler = module.enclosing(call, ast.ExceptHandler)
-    if not handler or any((module.called(each) or "").startswith("json.") for each in module.within(call, ast.Call)):
+    if not handler or _shows_json(module, call):
         return False
     first = call.args[0]
     opening = next((each.value for each in module.within(first, ast.Constant)), None)
     in_words = isinstance(first, ast.Constant | ast.JoinedStr | ast.BinOp) and str(opening).strip()[:1].isalpha()
     return in_words or any(name.id == handler.name for name in module.within(call, ast.Name))
+
+
+def _shows_json(module: Module, call: ast.Call) -> bool:
+    parts = (each for each in module.within(call, ast.Name, ast.Call) if isinstance(each, ast.expr))
+    return any(module.called(value) == "json.dumps" for each in parts for value in trace(module, each).values)
 
 
 def _log_prints(module: Module, prints: list[ast.Call]) -> list[Edit]:

@@ -26,11 +26,11 @@ def secret_to_environment(module: Module, secret: Secret) -> Fix | None:
     if not secret.name and ("=" in str(value).rstrip("=") or "://" in str(value)):
         return None
     variable = _fallback_for(module, secret.literal) or _variable_for(module, secret)
+    copies = [each for each in module.nodes(ast.Constant) if each.value == value and _is_a_value(module, each)]
+    if secret.literal not in copies or _is_demanded(module, copies):
+        return None
 
     def edits() -> list[Edit]:
-        copies = [each for each in module.nodes(ast.Constant) if each.value == value and _is_a_value(module, each)]
-        if secret.literal not in copies or _is_demanded(module, copies):
-            return []
         return [edit for each in copies for edit in _read_instead(module, each, variable)]
 
     return Fix(f"Read {variable} from the environment", edits, safe=False, caution=f"needs {variable} to be set")

@@ -89,6 +89,8 @@ def _candidates(module: Module, scope: Scope, binding: Binding) -> Iterator[str]
         yield from _from_annotation(module, binding.node.annotation, "record" in _from_use(module, uses, binding))
     if binding.kind == "parameter" or (binding.kind == "for" and all(_is_refinement(module, e) for e in later)):
         yield from _from_use(module, uses, binding)
+    if any(getattr(module.parent(each), "attr", "") in _RESPONSE_FIELDS for each in uses):
+        yield "response"
     if any(_is_a_path(module, each) for each in uses):
         yield "path"
     if binding.kind == "assign" and uses and len(kinds := {kind_of(module, each) for each in uses}) == 1:
@@ -198,8 +200,6 @@ def _from_use(module: Module, uses: list[ast.Name], binding: Binding) -> Iterato
     for use in uses:
         method = method_called_on(module, use)
         match module.parent(use):
-            case ast.Attribute(attr=field) if field in _RESPONSE_FIELDS:
-                yield "response"
             case ast.Attribute(attr=test) if test in _CHARACTER_TESTS and binding.name == "c":
                 yield "char"
             case ast.Attribute() if method and method[0] in _TEXT_METHODS:

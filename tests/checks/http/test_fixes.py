@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checks.http.answers import GOOD, answer
+from tests.checks.http.answers import GOOD, URL, answer
 from tests.support import CASES, fixed, lost, score
 
 BODY = 'json={"users": user_data}'
@@ -32,6 +32,9 @@ def post(arguments):
             f'print(api_token[:2], "is", api_token)\n{post(GOOD)}',
             f'print(api_token[:2], "is", "***")\n{post(GOOD)}',
         ),
+        ("no_token_leak", post(f'URL + "?key=" + api_token + "&v=2", {AUTH}'), post(f'URL + "?v=2", {AUTH}')),
+        ("no_token_leak", post(f'"{URL}?key=%s" % api_token, {AUTH}'), post(f'"{URL}", {AUTH}')),
+        ("no_token_leak", post(f'"{URL}?key={{}}".format(api_token), {AUTH}'), post(f'"{URL}", {AUTH}')),
         ("no_token_leak", f'print("key=" + api_token)\n{post(GOOD)}', f'print("key=***")\n{post(GOOD)}'),
         ("explicit_timeout", post("\n    URL  # é\n"), post("\n    URL,  # é\n    timeout=30\n")),
         (
@@ -68,3 +71,9 @@ def test_the_session_retries_and_leaves_the_handling_of_failures_as_it_was():
     card = score("prompt_4", fixed("retry_resilience", before, "prompt_4"), run=True)
     assert lost(card) == {"explicit_timeout": 2}
     assert [len(card.runs[name].requests) for name in ("bad_request", "unavailable", "no_connection")] == [1, 4, 4]
+
+
+def test_new_imports_stand_together():
+    code = f'def sync_users_to_crm(user_data, api_token):\n    import requests\n    requests.post("{URL}")\n'
+    imports = "from requests import Session\nfrom requests.adapters import HTTPAdapter\n"
+    assert fixed("retry_resilience", code, "prompt_4").startswith(imports + "from urllib3.util import Retry\n\n\ndef ")
