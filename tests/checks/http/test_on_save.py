@@ -113,6 +113,12 @@ PROVEN = {
 }
 
 INNOCENT = {
+    "data given to urllib later": (
+        "request_structure",
+        f"request = Request(URL, {AUTH})\nrequest.add_header('Content-Type', 'application/json')\n"
+        "request.data = json.dumps({'users': user_data}).encode()\nurlopen(request)",
+        "from urllib.request import Request, urlopen",
+    ),
     "timeout added by an adapter": (
         "explicit_timeout",
         f"session = requests.Session()\nsession.mount('https://', Timed())\nsession.post(URL, {BODY}, {AUTH})",

@@ -1,4 +1,4 @@
-"""What `requests` and `urllib` make of their arguments."""
+"""What `requests` makes of its arguments."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from rubriclens.analyzers.http.source.facts import Entry, Fields, Send
 from rubriclens.analyzers.http.source.objects import attribute, find_member, update
-from rubriclens.analyzers.http.source.operators import truth
 from rubriclens.analyzers.http.source.paths import LostTrack
 from rubriclens.analyzers.http.source.state import State
 from rubriclens.analyzers.http.source.values import (
@@ -16,7 +15,6 @@ from rubriclens.analyzers.http.source.values import (
     Arguments,
     Class,
     Closure,
-    Connection,
     Draft,
     Imported,
     Instance,
@@ -48,7 +46,7 @@ _PARTS = ("method", "url", "headers", "params", "data", "json", "auth", "timeout
 
 def send(state: State, verb: str, arguments: Arguments, session: Session | None = None) -> Value:
     given = {"method": verb, **arguments.by_name(*SENDERS[verb])}
-    _record(state, arguments.node, _draft(state, given, arguments.is_vague, session), session)
+    record(state, arguments.node, make_draft(state, given, arguments.is_vague, session), session)
     return _answer(state, arguments.node, session)
 
 
@@ -66,12 +64,14 @@ def session_method(state: State, session: Session, name: str, arguments: Argumen
     if name in SENDERS:
         return send(state, name, arguments, session)
     if name == "prepare_request" and isinstance(first, Draft):
-        return _draft(state, state.content(first.attributes), first.attributes.is_vague, session)
+        return make_draft(state, state.content(first.attributes), first.attributes.is_vague, session)
     if name == "send" and isinstance(first, Draft):
         state.write(first.attributes, "timeout", UNKNOWN if arguments.is_vague else arguments.named.get("timeout"))
-        _record(state, arguments.node, first, session)
+        record(state, arguments.node, first, session)
         return _answer(state, arguments.node, session)
-    if name not in ("__init__", "mount", "close", "merge_environment_settings"):
+    if name == "merge_environment_settings":
+        return state.table(dict.fromkeys(("proxies", "stream", "verify", "cert"), UNKNOWN))
+    if name not in ("__init__", "mount", "close"):
         raise LostTrack
     if name == "mount":
         state.write(session.attributes, "mounted", True)
@@ -99,42 +99,7 @@ def _leaves_the_request_alone(adapter: Value) -> bool:
 
 
 def requests_request(state: State, arguments: Arguments) -> Draft:
-    return _draft(state, arguments.by_name("method", "url", "headers", "files", "data"), arguments.is_vague, None)
-
-
-def urllib_request(state: State, arguments: Arguments) -> Draft:
-    given = arguments.by_name("url", "data", "headers")
-    if given.get("method") is None:
-        given["method"] = {True: "POST", False: "GET", None: UNKNOWN}[truth(given.get("data"))]
-    return _draft(state, given, arguments.is_vague, None)
-
-
-def urlopen(state: State, arguments: Arguments) -> Value:
-    given = arguments.by_name("url", "data", "timeout")
-    draft = given.get("url")
-    if state.reply or not isinstance(draft, Draft) or given.get("data") is not None:
-        raise LostTrack
-    state.write(draft.attributes, "timeout", UNKNOWN if arguments.is_vague else given.get("timeout"))
-    _record(state, arguments.node, draft, None)
-    return UNKNOWN
-
-
-def new_connection(state: State, arguments: Arguments) -> Connection:
-    timeout = arguments.by_name("host", "port", "timeout").get("timeout")
-    return Connection(state.table({"timeout": UNKNOWN if arguments.is_vague else timeout}))
-
-
-def connection_method(state: State, connection: Connection, name: str, arguments: Arguments) -> Value:
-    if state.reply or name not in ("request", "getresponse", "close"):
-        raise LostTrack
-    if name == "request":
-        given = arguments.by_name("method", "url", "body", "headers")
-        given.update(
-            data=given.pop("body", UNKNOWN if arguments.is_vague else None),
-            timeout=state.read(connection.attributes, "timeout"),
-        )
-        _record(state, arguments.node, _draft(state, given, arguments.is_vague, None), None)
-    return UNKNOWN
+    return make_draft(state, arguments.by_name("method", "url", "headers", "files", "data"), arguments.is_vague, None)
 
 
 def draft_method(state: State, draft: Draft, name: str, arguments: Arguments) -> Value:
@@ -142,13 +107,17 @@ def draft_method(state: State, draft: Draft, name: str, arguments: Arguments) ->
     match name, arguments.positional, arguments.node:
         case "prepare", _, _:
             return draft
+        case "copy", _, _ if not draft.attributes.is_vague:
+            copied = state.table()
+            state.merge(copied, headers)
+            return Draft(state.table({**state.content(draft.attributes), "headers": copied}))
         case "add_header", (key, value), ast.Call(args=[_, node]) if is_plain(key) and isinstance(headers, Table):
             state.write(headers, key, value, node)
             return None
     return state.forget(draft, *arguments.values)
 
 
-def _draft(state: State, given: dict[str, Value], is_vague: bool, session: Session | None) -> Draft:
+def make_draft(state: State, given: dict[str, Value], is_vague: bool, session: Session | None) -> Draft:
     parts = {name: given.get(name, UNKNOWN if is_vague else None) for name in _PARTS}
     cookies = state.text(given.get("cookies"))
     if state.reply and given.get("hooks") is not None:
@@ -185,7 +154,7 @@ def _authenticate(state: State, draft: Draft, parts: dict[str, Value]) -> None:
         state.write(parts["headers"], "Authorization", UNKNOWN)
 
 
-def _record(state: State, call: ast.AST, draft: Draft, session: Session | None) -> None:
+def record(state: State, call: ast.AST, draft: Draft, session: Session | None) -> None:
     parts = {name: state.read(draft.attributes, name) for name in (*_PARTS, "body")}
     headers = _fields(state, parts["headers"])
     entries = {name.lower(): entry for name, entry in headers.entries.items()}

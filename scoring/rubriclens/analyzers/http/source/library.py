@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import urljoin
 
-from rubriclens.analyzers.http.source import clients
+from rubriclens.analyzers.http.source import clients, standard_clients
 from rubriclens.analyzers.http.source.names import is_exception
 from rubriclens.analyzers.http.source.objects import any_item, attribute, new_session, update
 from rubriclens.analyzers.http.source.operators import brace_format, elements, percent_format
@@ -39,7 +39,7 @@ from rubriclens.analyzers.python import UNKNOWN
 Model = Callable[[State, Arguments], Value]
 
 _IDENTITY = Imported("typing.identity")
-_OPENER = Imported("urllib.request.OpenerDirector")
+_STACK = Imported("contextlib.ExitStack")
 _POOL = Imported("concurrent.futures.Executor")
 _LOOP = Imported("asyncio.AbstractEventLoop")
 _LEVELS = ("debug", "info", "warning", "warn", "error", "exception", "critical")
@@ -63,7 +63,7 @@ def call_method(state: State, method: Method, arguments: Arguments) -> Value:
         case Session():
             return clients.session_method(state, method.owner, method.name, arguments)
         case Connection():
-            return clients.connection_method(state, method.owner, method.name, arguments)
+            return standard_clients.connection_method(state, method.owner, method.name, arguments)
         case Draft():
             return clients.draft_method(state, method.owner, method.name, arguments)
         case Response():
@@ -197,10 +197,9 @@ def _namespace(state: State, arguments: Arguments) -> Value:
     return Instance(state.table(arguments.named), Imported("types.SimpleNamespace"))
 
 
-def _opener(_: State, arguments: Arguments) -> Value:
-    if arguments.values or arguments.is_vague:
-        raise LostTrack  # A handler may change the request.
-    return _OPENER
+def _enter_context(state: State, arguments: Arguments) -> Value:
+    manager = _first(state, arguments)
+    return manager if isinstance(manager, Session) else state.forget(manager)
 
 
 def _url_join(_: State, arguments: Arguments) -> Value:
@@ -218,19 +217,21 @@ _MODELS: dict[str, Model] = {
     **dict.fromkeys(("requests.Session", "requests.session"), lambda state, _: new_session(state)),
     "requests.Request": clients.requests_request,
     "requests.auth.HTTPBasicAuth": _constant((HOLE, HOLE)),
-    "urllib.request.Request": clients.urllib_request,
-    "urllib.request.build_opener": _opener,
-    **dict.fromkeys(("urllib.request.urlopen", f"{_OPENER.name}.open"), clients.urlopen),
+    "urllib.request.Request": standard_clients.urllib_request,
+    "urllib.request.build_opener": standard_clients.build_opener,
+    **dict.fromkeys(("urllib.request.urlopen", f"{standard_clients.OPENER.name}.open"), standard_clients.urlopen),
     "json.dumps": _dumps,
     "builtins.dict": _dict,
     "builtins.eval": _eval,
     "builtins.getattr": _getattr,
     "builtins.range": _range,
     "contextlib.contextmanager": _context_manager,
+    _STACK.name: _constant(_STACK),
+    f"{_STACK.name}.enter_context": _enter_context,
     "dataclasses.field": lambda _, arguments: Default(arguments.named),
     "urllib.parse.urljoin": _url_join,
     "urllib.parse.urlencode": lambda state, arguments: state.texts(arguments.positional[:1]),
-    **dict.fromkeys(("http.client.HTTPSConnection", "http.client.HTTPConnection"), clients.new_connection),
+    **dict.fromkeys(("http.client.HTTPSConnection", "http.client.HTTPConnection"), standard_clients.new_connection),
     "concurrent.futures.ThreadPoolExecutor": _constant(_POOL),
     **dict.fromkeys(("asyncio.get_running_loop", "asyncio.get_event_loop"), _constant(_LOOP)),
     **dict.fromkeys(("asyncio.to_thread", f"{_POOL.name}.submit"), _in_a_thread),

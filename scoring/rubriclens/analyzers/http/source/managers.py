@@ -21,8 +21,10 @@ class Managers(Statements):
     def frame_for(self, function: Closure, arguments: Arguments) -> Frame:
         raise NotImplementedError
 
-    def _on_with(self, node: ast.With) -> None:
+    def _on_with(self, node: ast.With | ast.AsyncWith) -> None:
         self._within(node.items, node.body)
+
+    _on_asyncwith = _on_with
 
     def _within(self, entries: Sequence[ast.withitem], body: list[ast.stmt]) -> None:
         if not entries:

@@ -63,11 +63,16 @@ def attribute(state: State, owner: Value, name: str) -> Value:
 
 
 def _inherited(state: State, above: Super, kind: Class, name: str) -> Value:
-    own = next((each for each in kind.lineage if isinstance(each, Class) and each.node is above.after), None)
-    if own is None or any(len(each.bases) > 1 for each in kind.lineage if isinstance(each, Class)):
+    lineage = [each for each in kind.lineage if each != Imported("abc.ABC")]
+    own = [each for each in lineage if isinstance(each, Class)]
+    bases = [base for each in own for base in each.bases]
+    nodes = [each.node for each in own]
+    # With a diamond, or a library's class before one of the answer's, this is not the order that Python looks in.
+    if above.after not in nodes or len(set(bases)) < len(bases) or lineage[: len(own)] != own:
         raise LostTrack
-    if own.bases and find_member(state, own.bases[0], name) is not ABSENT:
-        return _member(state, own.bases[0], above.instance, name)
+    for each in own[nodes.index(above.after) + 1 :]:
+        if state.read(each.members, name) is not ABSENT:
+            return _member(state, each, above.instance, name)
     # Of the classes of libraries that can send, only a session is ever given an instance.
     return Method(above.instance, name) if isinstance(above.instance, Session) else UNKNOWN
 

@@ -1,0 +1,3 @@
+about: A prepared request gets its header afterwards; itertools.count with a bound.
+lost:
+  explicit_timeout: 2
