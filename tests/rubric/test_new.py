@@ -48,26 +48,35 @@ def test_a_submission_has_each_task_with_its_inputs(tmp_path):
             assert (tmp_path / "tasks" / prompt.id / "inputs" / name).read_text("utf-8") == text
 
 
-def test_a_submission_scores_nothing_until_it_is_filled_in(tmp_path):
-    rubriclens("new", tmp_path)
-    (blank,) = submissions(tmp_path)
-    assert [each["check"] for card in blank["cards"] for each in card["findings"]] == ["stub"] * 4
+def test_a_submission_holds_no_answer_until_it_is_filled_in(tmp_path):
+    assert "prompt_3_transform.py, or prompt_3.md" in rubriclens("new", tmp_path).stdout
+    done = rubriclens("score", tmp_path)
+    assert (done.returncode, "holds no answer" in done.stderr) == (2, True)
     shutil.copytree(PERFECT, tmp_path, dirs_exist_ok=True)
     assert [each["score"] for each in submissions(tmp_path)] == [100]
 
 
-def test_nothing_is_overwritten_and_no_blank_hides_a_reply(tmp_path):
+def test_a_reply_that_is_saved_later_is_scored_unless_it_has_an_answer_file_beside_it(tmp_path):
+    rubriclens("new", tmp_path)
+    code = (PERFECT / "prompt_3_transform.py").read_text("utf-8")
+    write_files(tmp_path, {"prompt_3.md": f"Here it is:\n\n```python\n{code}```\n"})
+    assert [each["score"] for each in submissions(tmp_path)] == [25]
+    (tmp_path / "prompt_3_transform.py").touch()
+    assert [each["score"] for each in submissions(tmp_path)] == [0]
+
+
+def test_nothing_is_overwritten(tmp_path):
     write_files(tmp_path, {"prompt_1_solution.py": "mine", "prompt_3.md": "mine", "tasks/prompt_4/task.md": "mine"})
     before = contents(tmp_path)
     assert rubriclens("new", tmp_path).returncode == 0
     assert before.items() < contents(tmp_path).items()
-    assert not (tmp_path / "prompt_3_transform.py").exists()
 
 
 @pytest.mark.parametrize("options", [[], ["--prompt", "task"]])
 def test_tasks_are_never_taken_for_answers_or_replies(tmp_path, options):
     write_files(tmp_path, {"rubriclens.yaml": MEND})
     rubriclens("new", tmp_path / "runs" / "model-a")
+    (tmp_path / "runs/model-a/tool.py").touch()
     assert [(each["name"], each["score"]) for each in submissions(tmp_path / "runs", *options)] == [("model-a", 0)]
     assert "````python\nprint('```')\n````" in (tmp_path / "runs/model-a/tasks/task/task.md").read_text("utf-8")
 
@@ -75,14 +84,13 @@ def test_tasks_are_never_taken_for_answers_or_replies(tmp_path, options):
 def test_a_users_own_folder_called_tasks_is_still_scored(tmp_path):
     write_files(tmp_path, {"rubriclens.yaml": MEND, "tasks/old/tool.py": "print(1)"})
     rubriclens("new", tmp_path)
-    assert {each["name"]: each["score"] for each in submissions(tmp_path)} == {tmp_path.name: 0, "old": 1}
+    assert {each["name"]: each["score"] for each in submissions(tmp_path)} == {"old": 1}
 
 
 def test_one_prompt_of_a_named_rubric(tmp_path):
     path = write_files(tmp_path / "rubric", DOC_EXAMPLES["A script"])
     done = rubriclens("new", tmp_path / "model", "--rubric", path, "--prompt", "totals")
     assert {each.name for each in contents(tmp_path / "model")} == {
-        "totals.py",
         "task.md",
         "sales.csv",
         ".rubriclens-ignore",

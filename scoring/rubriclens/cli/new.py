@@ -12,12 +12,11 @@ import click
 from rubriclens.cli import options
 from rubriclens.cli.terminal import say
 from rubriclens.errors import RubriclensError
-from rubriclens.inputs.answers import file_names
 from rubriclens.inputs.discovery import NOT_ANSWERS
-from rubriclens.inputs.naming import file_stem, is_reply_to, role_of
+from rubriclens.inputs.naming import file_stem
 from rubriclens.rubric.loading import RUBRIC_FILE, builtin_rubric, load_rubric, nearest_rubric_file
 from rubriclens.rubric.model import Prompt
-from rubriclens.rubric.templates import TASKS, blank_answer, starter_files, task_files, task_path
+from rubriclens.rubric.templates import TASKS, starter_files, task_files, task_path
 
 
 @click.command("new")
@@ -55,22 +54,17 @@ def _new_submission(folder: Path, prompt_id: str | None, rubric_file: Path | Non
     found = rubric_file or nearest_rubric_file(folder)
     rubric = load_rubric(found) if found else builtin_rubric()
     prompts = [rubric.prompt(prompt_id)] if prompt_id else list(rubric.prompts.values())
-    present = file_names(folder) if folder.is_dir() else []
     files = dict.fromkeys(_marks(folder, prompts), "Rubriclens looks for no answers in a folder with this file.\n")
     for prompt in prompts:
-        # A blank file would be scored in place of a reply, or of an answer whose name is spelt another way.
-        answered = any(role_of(prompt, name) or is_reply_to(prompt, name) for name in present)
-        files |= task_files(prompt) | ({} if answered else blank_answer(prompt))
+        files |= task_files(prompt)  # No blank answer: it would be scored in place of a reply that is saved later.
     written = _write(folder, files)
     kept = f", and left {len(files) - written} that were there already" if written < len(files) else ""
-    say(f"Wrote {written} files in {folder}{kept}. Give each task to a model, and save its answer:\n")
+    say(f"Wrote {written} files in {folder}{kept}. Give each task to a model, and save its code or its reply there:\n")
     for prompt in prompts:
         untold = "" if prompt.task.strip() else "  (the rubric gives this prompt no `task`)"
-        say(f"  {task_path(prompt)} -> {', '.join(prompt.files)}{untold}")
-    reply = f"{file_stem(prompts[0].id)}.md"
-    say(f"\nOr save a whole reply, as {reply}, and delete that prompt's blank files: they would win over it.")
+        say(f"  {task_path(prompt)} -> {' and '.join(prompt.files)}, or {file_stem(prompt.id)}.md{untold}")
     flags = [*(["--rubric", str(rubric_file)] if rubric_file else []), *(["--prompt", prompt_id] if prompt_id else [])]
-    say(f"Then: {shlex.join(['rubriclens', 'score', str(folder), *flags])}")
+    say(f"\nThen: {shlex.join(['rubriclens', 'score', str(folder), *flags])}")
 
 
 def _marks(folder: Path, prompts: Sequence[Prompt]) -> list[str]:

@@ -31,15 +31,6 @@ def task_files(prompt: Prompt) -> dict[str, str]:
     return {task_path(prompt): "\n\n".join([task, *quoted]) + "\n", **inputs}
 
 
-def blank_answer(prompt: Prompt) -> dict[str, str]:
-    """Return files that score as a stub until they are filled in."""
-    note = (
-        f"# Replace this with the model's answer to {task_path(prompt)}.\n"
-        f"# Or delete {' and '.join(prompt.files)}, and save its whole reply as {file_stem(prompt.id)}.md.\n"
-    )
-    return {name: "{}\n" if _language(name) == "json" else note for name in prompt.files}
-
-
 def _language(name: str) -> str:
     return _LANGUAGES.get(PurePosixPath(name).suffix.lower(), "")
 
