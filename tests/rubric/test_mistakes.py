@@ -134,6 +134,20 @@ def test_check_lists_every_mistake_and_fails(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("options", [[], [".", "--format", "json"]])
+def test_testing_a_broken_rubric_fails_as_checking_it_does(tmp_path, options):
+    write_files(tmp_path, {"rubriclens.yaml": "extends: builtin\npromts: {}\ngrads: {}\n"})
+    checked, tested = rubriclens("rubric", "check", cwd=tmp_path), rubriclens("rubric", "test", *options, cwd=tmp_path)
+    assert (tested.returncode, tested.stdout, tested.stderr) == (1, "", checked.stdout)
+    assert tested.stderr.endswith("2 mistakes.\n")
+
+
+@pytest.mark.parametrize("path", ["no.yaml", "."])
+def test_testing_an_absent_rubric_is_a_wrong_call(tmp_path, path):
+    done = rubriclens("rubric", "test", path, cwd=tmp_path)
+    assert (done.returncode, "cannot read" in done.stderr) == (2, True)
+
+
 def test_a_rubric_named_yml_is_not_passed_over(tmp_path):
     (tmp_path / "rubriclens.yml").write_text("extends: builtin\npromts: {}\n")
     assert rubriclens("rubric", "check", cwd=tmp_path).stdout.startswith("rubriclens.yml:2:1:")
@@ -147,9 +161,7 @@ def test_check_finds_the_nearest_rubric_and_names_one_that_is_absent(tmp_path):
     assert "no.yaml" in absent.stderr
 
 
-@pytest.mark.parametrize(
-    "command", ["score .", "score prompt_3_transform.py", "fix .", "rules", "new more", "rubric test"]
-)
+@pytest.mark.parametrize("command", ["score .", "score prompt_3_transform.py", "fix .", "rules", "new more"])
 def test_a_broken_rubric_never_falls_back_on_the_built_in_one(tmp_path, command):
     answer = (PERFECT / "prompt_3_transform.py").read_text("utf-8")
     write_files(tmp_path, {"rubriclens.yaml": "extends: builtin\npromts: {}\n", "model/prompt_3_transform.py": answer})

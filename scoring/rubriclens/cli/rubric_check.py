@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -24,16 +25,25 @@ def command(file: Path | None) -> None:
 
     FILE is a rubric file, or a folder with a rubriclens.yaml. Default: the nearest one, else the built-in rubric.
     """
-    file = _named(file) if file else _nearest()
-    inspection = inspect_rubric(file or BUILTIN)
+    file = chosen_file(file)
     name = file or f"There is no {RUBRIC_FILE} here or above. The built-in rubric"
+    say(f"{name} has no mistakes: {_summary(sound_rubric(file or BUILTIN, say))}.")
+
+
+def chosen_file(argument: Path | None) -> Path | None:
+    """Return the rubric file that a FILE argument stands for; None for the built-in rubric."""
+    return _named(argument) if argument else _nearest()
+
+
+def sound_rubric(file: Path, tell: Callable[[str], None]) -> Rubric:
+    """Load a rubric, or else tell its mistakes and end the command."""
+    inspection = inspect_rubric(file)
     if inspection.rubric:
-        say(f"{name} has no mistakes: {_summary(inspection.rubric)}.")
-        return
+        return inspection.rubric
     for problem in inspection.problems:
-        say(str(problem))
+        tell(str(problem))
     count = len(inspection.problems)
-    say(f"{count} mistake{'s' * (count != 1)}.")
+    tell(f"{count} mistake{'s' * (count != 1)}.")
     raise click.exceptions.Exit(_FAULTY)
 
 

@@ -11,10 +11,12 @@ from pathlib import Path
 import click
 
 from rubriclens.cli import options
+from rubriclens.cli.rubric_check import chosen_file, sound_rubric
 from rubriclens.cli.terminal import progress, say, warn
 from rubriclens.execution.runner import Runner
 from rubriclens.mutation import RubricResult, result_data, text_report, try_rubric
 from rubriclens.report.wording import score_text
+from rubriclens.rubric.loading import builtin_rubric
 
 _MOST_USEFUL_JOBS = 4  # Only runs overlap; one process does all the analysis.
 
@@ -42,7 +44,8 @@ def command(
 
     FILE is a rubric file, or a folder with a rubriclens.yaml. Default: the nearest one, else the built-in rubric.
     """
-    rubric = options.rubric_here(file)
+    file = chosen_file(file)
+    rubric = sound_rubric(file, warn) if file else builtin_rubric()
     jobs = jobs or min(os.cpu_count() or 1, _MOST_USEFUL_JOBS)
     with ExitStack() as stack:
         runners = [stack.enter_context(Runner(python, allow_uncontained=allow_uncontained)) for _ in range(jobs)]
