@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from lsprotocol import types
-from rubriclens.rubric.problems import BrokenRubricError
 
 from rubriclens.errors import RubriclensError
 from rubriclens.model import Note, Span, Tier
 from rubriclens.report.card_data import number
 from rubriclens.report.wording import Deduction, deductions
+from rubriclens.rubric.problems import BrokenRubricError
 from rubriclens.source import Source
 from rubriclens_lsp.documents import Documents
 from rubriclens_lsp.grading import Result

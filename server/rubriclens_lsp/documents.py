@@ -41,6 +41,7 @@ class Document:
 class Documents:
     def __init__(self) -> None:
         self._open: dict[str, Document] = {}
+        self._last_closed: Document | None = None
 
     def __iter__(self) -> Iterator[Document]:
         return iter(list(self._open.values()))
@@ -49,10 +50,14 @@ class Documents:
         return self._open.get(key_of(uri))
 
     def open(self, document: Document) -> None:
+        # A change of language arrives as a close and an open, and VS Code makes one when it detects pasted code.
+        before, self._last_closed = self._last_closed, None
+        if before and before.uri == document.uri and before.language != document.language:
+            document.chosen_prompt = before.chosen_prompt
         self._open[key_of(document.uri)] = document
 
     def close(self, uri: str) -> None:
-        self._open.pop(key_of(uri), None)
+        self._last_closed = self._open.pop(key_of(uri), None)
 
     def read(self, path: Path) -> str:
         """Return a file as the user sees it: the editor's text if it is open, else what is on disk."""

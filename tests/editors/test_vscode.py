@@ -28,6 +28,7 @@ prompts:
       execution: {checks: {doubles: {points: 6, calls: [{args: [3], returns: 6}]}}}
       quality: {checks: {documentation: 2}}
 """
+REFERENCE = 'def double(number):\n    """Return twice the number."""\n    return number * 2 if number else 0\n'
 SAMPLES = [{"task_id": "prompt_4", "solution": CLIENT}, {"task_id": "prompt_4", "solution": "def broken(:"}]
 FILES = {
     **{f"{folder}/{CLIENT_FILE}": CLIENT for folder in ("fix", "run", "card-fix", "cancel", "crash", "a-model")},
@@ -36,8 +37,8 @@ FILES = {
     "reply/prompt_4.md": f"Here is the client.\n\n```python\n{CLIENT}```\n",
     "samples.jsonl": "".join(json.dumps(sample) + "\n" for sample in SAMPLES),
     "unnamed.py": CLIENT,
-    "own/rubriclens.yaml": RUBRIC,
-    "own/reference/double.py": 'def double(number):\n    """Return twice the number."""\n    return number * 2\n',
+    **{f"{folder}/rubriclens.yaml": RUBRIC for folder in ("own", "tested")},
+    **{f"{folder}/reference/double.py": REFERENCE for folder in ("own", "tested")},
     "own/answer/double.py": "def double(number):\n    return number + number\n",
 }
 
@@ -58,6 +59,8 @@ def test_a_save_shows_a_deduction_and_its_quick_fix_wins_the_points_back(window)
     window.open(f"fix/{CLIENT_FILE}")
     expect(window.score).to_have_text(re.compile("up to 23/25"))
     expect(window.problem("−2 Security")).to_contain_text(f"Ln {REQUEST_LINE},")
+    expect(window.code).to_contain_text(re.compile(r"headers=headers\)\s*−2"))
+    expect(window.hover(REQUEST_LINE, 35)).to_contain_text(re.compile("core check.*Why it matters.*How to fix", re.S))
 
     window.insert("x = 1\n", line=4)
     window.save()
@@ -135,8 +138,9 @@ def test_an_answers_markup_stays_text(window):
     expect(window.card.locator('img, b, a:not([href="#"])')).to_have_count(0)
 
 
-def test_a_file_of_any_name_is_scored_once_its_prompt_is_chosen(window):
-    window.open("unnamed.py")
+def test_an_untitled_buffer_is_scored_once_its_prompt_is_chosen(window):
+    window.command("File: New Untitled Text File")
+    window.replace_all(CLIENT)
     window.command("Rubriclens: Score This Answer")
     window.choose("prompt_4")
     expect(window.card.locator("#total")).to_have_text("21.5 / 25")
@@ -184,21 +188,41 @@ def test_each_sample_shows_its_score_and_opens_as_code(window):
     expect(window.problem("−2 Security")).to_contain_text(f"Ln {REQUEST_LINE},")
 
 
-def test_a_rubric_is_tested_and_saving_it_rescores_its_answers(window):
+def test_saving_a_rubric_rescores_its_answers(window):
     window.open("own/answer/double.py")
     expect(window.problem("−2 Quality")).to_be_visible()
-    window.command("View: Keep Editor")
 
     window.open("own/rubriclens.yaml")
     window.insert(".5", line=12, column=42)
     window.save()
-    expect(window.problem("10.5")).to_contain_text("Ln ")
+    expect(window.problem("10.5").first).to_be_visible()
+    expect(window.problem("−2 Quality")).to_have_count(0)
     window.insert(".5", line=8, column=14)
     window.save()
     expect(window.problem("−2.5 Quality")).to_be_visible()
 
-    window.command("Rubriclens: Test This Rubric")
-    expect(window.card.locator("body")).to_contain_text("doubles")
+
+def test_a_rubric_has_hovers_and_completion(window):
+    window.open("tested/rubriclens.yaml")
+    expect(window.hover(10, 28)).to_contain_text("The module can be imported")
+
+    window.insert("tas\n", line=8, column=5)
+    window.go_to(8, 8)
+    window.page.keyboard.press("Control+Space")
+    expect(window.page.locator(".suggest-widget .monaco-list-row").first).to_contain_text("task")
+
+
+def test_a_rubric_test_reports_what_survives_with_a_link_to_its_line(window):
+    window.open("tested/rubriclens.yaml")
+    window.lens("Test this rubric").click()
+    expect(window.card.locator("table")).to_contain_text("doubles")
+    expect(window.problem("No check catches").first).to_contain_text("Ln 3,")
+
+    window.card.get_by_role("link", name="double.py:3").first.click()
+    expect(window.active_tab).to_contain_text("double.py")
+    expect(window.cursor).to_contain_text("Ln 3,")
+    window.insert("\n", line=1)
+    expect(window.problem("No check catches")).to_have_count(0)
 
 
 def test_a_changed_setting_applies_at_once(window):

@@ -62,6 +62,7 @@ def _says_what_to_do_without_python(window):
     expect(window.notification("needs Python 3.11 or newer")).to_contain_text("rubriclens.python")
     expect(window.score).to_contain_text("no Python")
     window.configure({"rubriclens.python": sys.executable})
+    window.open(CLIENT_FILE)
     expect(window.score).to_contain_text("up to 23/25")
 
 

@@ -2,11 +2,15 @@
 
 import json
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
-from tests.editors.code_server import PATIENCE_SECONDS, USER_SETTINGS, wait_for
+from tests.editors.code_server import PATIENCE_SECONDS, wait_for
+
+ATTEMPT_MS = 8000
+DIRTY = re.compile(r"\bdirty\b")
 
 
 @contextmanager
@@ -53,20 +57,30 @@ class Window:
     def insert(self, text, line, column=1):
         self.go_to(line, column)
         self.page.keyboard.insert_text(text)
-        expect(self.active_tab).to_have_class(re.compile(r"\bdirty\b"))
+        expect(self.active_tab).to_have_class(DIRTY)
+
+    def replace_all(self, text):
+        """Paste, since typed text would be indented and its brackets closed."""
+        expect(self.page.locator(".editor-group-container.active .monaco-editor.focused")).to_be_visible()
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.press("Control+v")
+        expect(self.active_tab).to_have_class(DIRTY)
+
+    def hover(self, line, column):
+        self.go_to(line, column)
+        self.command("Show or Focus Hover")
+        return self.page.locator(".monaco-hover:visible")
 
     def save(self):
         self.page.keyboard.press("Control+s")
-        expect(self.active_tab).not_to_have_class(re.compile(r"\bdirty\b"))
+        expect(self.active_tab).not_to_have_class(DIRTY)
 
     def configure(self, settings):
-        """Replace the user's own settings."""
-        self.command("Preferences: Open User Settings (JSON)")
-        expect(self.code).to_contain_text("files.autoSave")
-        self.page.evaluate("text => navigator.clipboard.writeText(text)", json.dumps(USER_SETTINGS | settings))
-        self.page.keyboard.press("Control+a")
-        self.page.keyboard.press("Control+v")
-        expect(self.active_tab).to_have_class(re.compile(r"\bdirty\b"))
+        """Replace the user's settings for the machine that runs the extension, which alone may name an interpreter."""
+        self.command("Preferences: Open Remote Settings (JSON)")
+        expect(self.active_tab).to_contain_text("settings.json")
+        self.replace_all(json.dumps(settings))
         self.save()
         self.command("View: Close Editor")
 
@@ -109,6 +123,17 @@ class Window:
 
     def _quick_access(self, query, label):
         box = self.page.locator(".quick-input-box input")
-        self.page.keyboard.press("F1")
-        box.fill(query)
-        self.choose(label)
+        row = self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first
+
+        def attempt():
+            # The box closes whenever something takes the focus, as a webview does when it has loaded.
+            with suppress(PlaywrightTimeoutError):
+                if not box.is_visible():
+                    self.page.keyboard.press("F1")
+                box.fill(query, timeout=ATTEMPT_MS)
+                row.wait_for(timeout=ATTEMPT_MS)
+                row.click(timeout=2 * ATTEMPT_MS)
+                return True
+            return False
+
+        self.wait_for(attempt)

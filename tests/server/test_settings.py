@@ -120,6 +120,18 @@ async def test_an_untitled_buffer_is_scored_by_the_prompt_chosen_for_it(editor, 
     assert (await editor.command("score", buffer))["score"] == 25
 
 
+async def test_a_chosen_prompt_outlasts_a_change_of_language_but_not_a_close(editor, rubric):
+    buffer = "untitled:Untitled-1"
+    await editor.open(buffer, HASTY, "plaintext")
+    await editor.command("choosePrompt", buffer, "slugify")
+
+    await editor.close(buffer)
+    assert await editor.open(buffer, HASTY, "python")
+
+    await editor.close(buffer)
+    assert await editor.open(buffer, HASTY, "python") == []
+
+
 async def test_a_chosen_prompt_can_be_taken_back(editor, answer):
     other = answer.with_name("attempt.py")
     await editor.open(other, HASTY)

@@ -56,7 +56,8 @@ test("the page allows no source but its own style sheet and script", () => {
 
 test("a card names its containment, or says that nothing was run", () => {
   assert.match(markup(card()), /Containment: Landlock, seccomp/);
-  assert.match(markup(card({ containment: null })), /Nothing was run\./);
+  assert.match(markup(card({ containment: null, pending: 7 })), /Nothing was run\./);
+  assert.match(markup(card({ containment: null, pending: 0 })), /needs no run/);
 });
 
 test("a stale card says so, and offers no fix", () => {

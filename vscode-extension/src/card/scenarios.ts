@@ -17,10 +17,12 @@ function succeeded({ verdicts }: Scenario): boolean {
 
 function scenario(each: Scenario, ownFile: string): Html {
   const requests = each.requests.map((request, index) => sentRequest(request, `${each.name}-${index}`, ownFile));
+  const missed = [...new Set(each.verdicts.filter(({ passed }) => !passed).map(({ check }) => check))];
   return html`<details id="scenario-${each.name}" class="scenario">
     <summary>
       ${each.verdicts.length ? mark(succeeded(each)) : html`<span class="mark muted" aria-hidden="true">–</span>`}
       <span class="id">${each.name}</span>
+      <span class="missed note">${missed.join(", ")}</span>
       <span class="figure muted">${requests.length > 0 && count(requests.length, "request")}</span>
     </summary>
     <div class="transcript">
