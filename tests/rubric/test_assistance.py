@@ -34,7 +34,12 @@ def test_completion(text, offered, withheld):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [(PROMPT + "    to|tal: 3", "add up to this"), (CHECKS + "long_fun|ction: 1", "`max_lines: 20`")],
+    [
+        (PROMPT + "    to|tal: 3", "add up to this"),
+        (CHECKS + "long_fun|ction: 1", "`max_lines: 20`"),
+        (CHECKS + "own: {prints: [{te|xt: a}]}", "All of standard output"),
+        (CHECKS + "own: {calls: [{sends: [{after_|seconds: 1}]}]}", "The least wait"),
+    ],
 )
 def test_hover(text, words):
     assert words in at_the_bar(hover, text).markdown

@@ -45,7 +45,13 @@ MISTAKES = [
     (CALLS, "returns: []", "returns: 1e3", None, "as text"),
     (CALLS, "returns: []", "returns: [(1, 2)]", None, "no tuples"),
     (CALLS, "returns: []", "returns: 2025-01-31", None, "Put it in quotes"),
-    (TESTS, "checks.py::is_lazy", "check.py::is_lazy", None, "There is no `check.py`. Did you mean `checks.py`?"),
+    (
+        TESTS,
+        "checks.py::is_lazy",
+        "check.py::is_lazy",
+        None,
+        "There is no file or folder `check.py`. Did you mean `checks.py`?",
+    ),
     (TESTS, "checks.py::is_lazy", "checks.py::lazy", None, "no function `lazy`. Did you mean `is_lazy`?"),
     (TESTS, "checks.py::is_lazy", "is_lazy", "is_lazy: {", "`file.py::function`"),
     (TESTS, "needs: [keeps_order]", "needs: [keep_order]", None, "Did you mean `keeps_order`?"),
@@ -55,6 +61,20 @@ MISTAKES = [
     (SCRIPT, 'text: ""', "text: 12", None, "Put it in quotes"),
     (SCRIPT, "{empty.csv:", "{../empty.csv:", None, "stays inside its folder"),
     (SCRIPT, "valid_syntax: 1", "function_exists: 1", None, "needs a prompt with a `function`"),
+    (SCRIPT, "task: |", "prompt: |", None, "Did you mean `task`?"),
+    (SCRIPT, 'text: ""', 'stdout: ""', None, "Did you mean `text`?"),
+    (SCRIPT, 'text: ""', "stderr: none", None, "Did you mean `stderr_contains`?"),
+    (SCRIPT, "args: [absent.csv]", "args: absent.csv --all", None, "in brackets, with commas"),
+    (SCRIPT, "{from_file: sales.csv}", "sales.csv", None, "write `{from_file: sales.csv}`"),
+    (SCRIPT, '"region,amount\\n"', "data/empty.csv", None, "write `{from_file: data/empty.csv}`"),
+    (SCRIPT, "args: [absent.csv], exit_code: 2", "args: [sales.csv]", None, "only shown to the model"),
+    (CALLS, "returns: []", "expect: []", None, "Did you mean `returns`?"),
+    (CALLS, "returns: []", "sends: []", None, "needs a `scenario` with `http`"),
+    (CALLS, "security: {pool: 2}", "security: 2", None, "as in `{pool: 2}`"),
+    (CALLS, "security: {pool: 2}", "security: {sql_injection: 2}", None, "goes under `checks`"),
+    (HTTP, "explicit_timeout: 1", "handle_404: 1", None, "`use: handle_failure`"),
+    (HTTP, "returns: 3.5", "sends: [{params: {q: Lisbon}}]", None, "Did you mean `query`?"),
+    (HTTP, "returns: 3.5", "sends: [{query: {all: true}}]", None, "Put it in quotes"),
     (CONFIG, "port: integer", "port: int", None, "should be a type"),
     (CONFIG, "yaml_indentation: 1", "main_guard: 1", None, "needs a Python answer"),
     (HTTP, "scenario: mild", "scenario: mlid", None, "Did you mean `mild`?"),
@@ -91,6 +111,20 @@ def test_a_mistake(tmp_path, files, old, new, blamed, words):
 def test_data_that_is_plain_to_read_is_no_mistake(tmp_path, value):
     text = CALLS["rubriclens.yaml"].replace("returns: []", f"returns: {value}")
     assert rubric_problems(write_files(tmp_path, {**CALLS, "rubriclens.yaml": text})) == []
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        "args: [sales.csv], exit_code: 2",
+        "args: [sales.csv], files: {}",
+        "files: {a.txt: 'a.txt'}",
+        "json: {files: {a.txt: a.txt}}",
+    ],
+)
+def test_a_run_that_is_unusual_on_purpose_is_no_mistake(tmp_path, run):
+    text = SCRIPT["rubriclens.yaml"].replace("args: [absent.csv], exit_code: 2", run)
+    assert rubric_problems(write_files(tmp_path, {**SCRIPT, "rubriclens.yaml": text})) == []
 
 
 @pytest.mark.parametrize("text", ["", "# nothing\n", "- a\n", "version: 1\n", "prompts:\n", "prompts: &a [*a]\n"])

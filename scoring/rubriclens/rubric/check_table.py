@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -79,6 +80,8 @@ class CheckTable(Shape):
             if key not in COMMON_KEYS[self.role] and (meant := nearest(key, (*NAMED_BY_THEIR_OPTION, "use"))):
                 return Fault((*path, key), f"`{name}` has no key `{key}`. Did you mean `{meant}`?", at_key=True)
         advice = did_you_mean(name, check_ids(), _OWN_CHECK)
+        if re.fullmatch(r"handle_[45]\d\d", name):  # The nearest name would judge another status.
+            advice = " Give it `use: handle_failure`, and a `scenario` that ends in that status."
         return Fault(path, f"There is no check `{name}`.{advice}", at_key=True)
 
     def _entry(self, check: str) -> Shape:

@@ -10,7 +10,7 @@ from rubriclens.analyzers.config.values import TYPE_NAMES
 from rubriclens.rubric.check_table import CheckTable
 from rubriclens.rubric.entries import Role
 from rubriclens.rubric.options import ARGS, FILE_NAME, FILES, KWARGS
-from rubriclens.rubric.problems import Fault, KeyPath
+from rubriclens.rubric.problems import Fault, KeyPath, nearest
 from rubriclens.rubric.shapes import (
     AMOUNT,
     BOOLEAN,
@@ -53,6 +53,19 @@ class SectionType(Either):
         return reference("section")
 
 
+class _Category(Record):
+    """It says where a check goes that is written a level too high."""
+
+    def inner_faults(self, value: Any, path: KeyPath) -> Iterator[Fault]:
+        for fault in super().inner_faults(value, path):
+            key = fault.path[-1]
+            if fault.path[:-1] == path and key not in self.known and not nearest(key, self.known):
+                message = f"{subject(path)} has no key `{key}`. A check goes under `checks`, and a rule under `rules`."
+                yield Fault(fault.path, message, at_key=True)
+            else:
+                yield fault
+
+
 def _or_off(shape: Shape) -> Shape:
     return Either(shape, OFF)
 
@@ -69,7 +82,7 @@ _STATUS = Value(
     {"type": "integer", "minimum": 200, "maximum": 599},
 )
 _SIGNATURE = matching(
-    "a name and its parameters' names, as in `slugify(text, limit)`",
+    "a name and its parameters' names, with no annotations or defaults, as in `slugify(text, limit)`",
     r"\s*(?!\d)\w+\s*\(\s*(?:(?!\d)\w+\s*(?:,\s*(?!\d)\w+\s*)*,?\s*)?\)\s*",
 )
 _URL = matching("a URL, as in `https://api.example.com/items`", r"https?://[\w.-]+(?::\d{1,5})?(?:[/?]\S*)?")
@@ -103,7 +116,7 @@ _SCENARIO = Record(
         "cpu_seconds": Field(POSITIVE, "The processor time that the run may take, in place of the usual limit."),
     }
 )
-_CATEGORY = Record(
+_CATEGORY = _Category(
     {
         "checks": Field(CheckTable(Role.CHECK), "Checks with points of their own."),
         "pool": Field(AMOUNT, "Points that rules are charged against: the rule set of this name, and any `rules`."),
@@ -130,7 +143,11 @@ PROMPT = Record(
         ),
         "total": Field(POSITIVE, "The prompt's points. Its categories must add up to this.", required=True),
         "categories": Field(
-            MapOf(_or_off(_CATEGORY), _NAME, "A category. It is worth its checks' points and its pool together."),
+            MapOf(
+                Either(_CATEGORY, OFF, what="a mapping with `checks` or a `pool`, as in `{pool: 2}`, or `off`"),
+                _NAME,
+                "A category. It is worth its checks' points and its pool together.",
+            ),
             "The card's categories, each with `checks`, a `pool` or both.",
             required=True,
         ),

@@ -96,7 +96,7 @@ class Includer:
             self.files.append(file)
             siblings = sorted(Path(name).with_name(each.name).as_posix() for each in file.parent.iterdir())
         advice = did_you_mean(name, siblings, "Paths start at the folder of the file that they are written in.")
-        self._fail(path, f"There is no `{name}`.{advice}")
+        self._fail(path, f"There is no file or folder `{name}`.{advice}")
         return None
 
     def _fail(self, path: KeyPath, message: str) -> Any:

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from rubriclens.checks import Check, find_check
 from rubriclens.checks._check import keywords
@@ -92,8 +92,16 @@ def _shape(annotation: Any, name: str = "") -> Shape:
         return MapOf(_shape(inner[1]), key=None if inner[0] is str else _shape(inner[0]))
     if is_typeddict(annotation):
         hints, required = get_type_hints(annotation), annotation.__required_keys__
-        return Record({key: Field(_shape(hint, key), required=key in required) for key, hint in hints.items()})
+        noted = get_type_hints(annotation, include_extras=True)
+        return Record(
+            {key: Field(_shape(hint, key), _note(noted[key]), key in required) for key, hint in hints.items()}
+        )
     return _PLAIN[annotation]
+
+
+def _note(annotation: Any) -> str:
+    """A key of a TypedDict is explained by `Annotated`."""
+    return str(get_args(annotation)[1]) if get_origin(annotation) is Annotated else ""
 
 
 def _as_in_a_scenario(name: str, inner: tuple[Any, ...]) -> Shape | None:

@@ -67,8 +67,23 @@ class BrokenRubricError(RubriclensError):
         return f"{first} (`rubriclens rubric check` lists {len(others)} more.)" if others else str(first)
 
 
+# Words that other tools use, with the key that does their job here.
+_SYNONYMS = {
+    **dict.fromkeys(("prompt", "description", "instructions"), "task"),
+    **dict.fromkeys(("expect", "expected", "result"), "returns"),
+    **dict.fromkeys(("stdout", "output"), "text"),
+    "stderr": "stderr_contains",
+    "requests": "sends",
+    "params": "query",
+    "weight": "points",
+}
+
+
 def nearest(name: object, known: Iterable[object]) -> str | None:
-    return next(iter(get_close_matches(str(name).lower(), [str(each) for each in known], n=1)), None)
+    word, names = str(name).lower(), [str(each) for each in known]
+    if word not in names and _SYNONYMS.get(word) in names:
+        return _SYNONYMS[word]
+    return next(iter(get_close_matches(word, names, n=1)), None)
 
 
 def did_you_mean(name: object, known: Iterable[object], otherwise: str = "") -> str:

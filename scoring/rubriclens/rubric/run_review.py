@@ -47,6 +47,8 @@ def _reviews(check: str) -> list[Callable[[Prompt, CheckUse, KeyPath], Iterator[
         return [_replies, _parameters, _request_parts]
     if "expected" in option_fields(check):
         return [_printed_records if check == "correct_output" else _returned_records]
+    if check == "prints":
+        return [_withheld_inputs]
     return [_calls] if check == "calls" else [_neighbours] if check == "graceful_handling" else []
 
 
@@ -54,6 +56,17 @@ def _calls(prompt: Prompt, use: CheckUse, path: KeyPath) -> Iterator[Fault]:
     for position, call in enumerate(use.options["calls"]):
         if "raises" not in call:
             yield from _too_many(prompt, call.get("args", ()), (*path, "calls", position, "args"))
+        scenario = prompt.scenarios.get(call.get("scenario", ""))
+        if "sends" in call and not (scenario and scenario.http):
+            yield Fault((*path, "calls", position, "sends"), "`sends` needs a `scenario` with `http`.", at_key=True)
+
+
+def _withheld_inputs(prompt: Prompt, use: CheckUse, path: KeyPath) -> Iterator[Fault]:
+    for position, run in enumerate(use.options["prints"]):
+        named = [each for each in run.get("args", ()) if each in prompt.inputs]
+        if named and "files" not in run and not run.get("exit_code"):
+            message = f"This run has no `{named[0]}`: `inputs` are only shown to the model. Give the run `files`"
+            yield Fault((*path, "prints", position, "args"), f"{message}, or `files: {{}}` if it is to have none.")
 
 
 def _too_many(prompt: Prompt, args: Sequence[Any], path: KeyPath) -> Iterator[Fault]:
@@ -107,7 +120,8 @@ def _parameters(prompt: Prompt, use: CheckUse, path: KeyPath) -> Iterator[Fault]
         if name in known:
             yield from _not_given(prompt, name, known.index(name))
         else:
-            yield Fault((*path, *keys), f"The function has no parameter `{name}`.{did_you_mean(name, known)}")
+            fixed = " To ask for a fixed value, use `sends` in a `calls` check." * (keys != ("token",))
+            yield Fault((*path, *keys), f"The function has no parameter `{name}`.{did_you_mean(name, known)}{fixed}")
 
 
 def _not_given(prompt: Prompt, parameter: str, position: int) -> Iterator[Fault]:

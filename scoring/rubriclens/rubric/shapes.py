@@ -48,10 +48,12 @@ class Shape:
             advice = " Write it with no quotes."
         elif isinstance(value, str) and self.is_kind(converted(value.replace(",", "."))):
             advice = " Write it with a decimal point."
-        elif isinstance(value, str):
-            advice = did_you_mean(value, self.choices()) if nearest(value, self.choices()) else ""
+        elif isinstance(value, str) and nearest(value, self.choices()):
+            advice = did_you_mean(value, self.choices())
         elif value is not None and not isinstance(value, dict | list) and self.is_kind(str(value)):
             advice = " Put it in quotes."
+        elif isinstance(self, ListOf) and value is not None:
+            advice = " Write it in brackets, with commas between the items."
         return Fault(path, f"{subject(path)} should be {self.what}, but is {described(value)}.{advice}")
 
     def fields(self) -> Mapping[str, Field]:

@@ -9,7 +9,7 @@ from typing import Any
 from rubriclens.rubric.entries import Data, mapping
 from rubriclens.rubric.problems import Fault, KeyPath
 
-_HOLD_DATA = {"args", "kwargs", "files", "returns", "json", "expected", "malformed", "neighbours", "values"}
+_HOLD_DATA = {"args", "kwargs", "files", "returns", "json", "expected", "malformed", "neighbours", "values", "sends"}
 _QUOTES = "or put it in quotes if it is text"
 # By a value as it is written, with no quotes.
 _TRAPS = {
@@ -27,6 +27,11 @@ def spelling_faults(own: Data, rubric: Data, written: Callable[[KeyPath], str | 
     for prompt_id, prompt in mapping(own.get("prompts")).items():
         is_script = "function" not in mapping(rubric["prompts"][prompt_id])
         for path, value in _leaves(prompt, ("prompts", prompt_id)):
+            if _is_a_files_own_name(path, value) and written(path) == value:
+                message = (
+                    f"This file would hold only the text `{value}`. To read it in, write `{{from_file: {value}}}`."
+                )
+                yield Fault(path, message)
             if not _is_test_data(path) or (text := written(path)) is None:
                 continue
             read = str(value).lower()
@@ -34,6 +39,12 @@ def spelling_faults(own: Data, rubric: Data, written: Callable[[KeyPath], str | 
                 yield Fault(path, f"The script would be given `{value}`, not `{text}`. Put it in quotes.")
             elif trap := _trap(text, value):
                 yield Fault(path, trap.format(written=text, read=read))
+
+
+def _is_a_files_own_name(path: KeyPath, value: Any) -> bool:
+    holds_files = path[2:-1] == ("inputs",) or (path[-2] == "files" and _is_test_data(path))
+    is_given = holds_files and not {"args", "kwargs", "returns", "json", "values"}.intersection(path[4:-2])
+    return is_given and isinstance(value, str) and "." in value and value.rpartition("/")[2] == path[-1]
 
 
 def _trap(text: str, value: Any) -> str | None:

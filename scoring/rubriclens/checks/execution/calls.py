@@ -1,22 +1,25 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from rubriclens.checks import ALWAYS_FOR_A_RUN, Miss, Trial, check
+from rubriclens.checks._http import call_span
 from rubriclens.checks.execution._failures import crash
 from rubriclens.checks.execution._places import return_span
 from rubriclens.checks.execution._scenarios import scenario_name
+from rubriclens.checks.execution._sent import Difference, Expected, first_difference
 from rubriclens.checks.execution._values import same, shortened, shown
 from rubriclens.execution.model import Ending, Mode, Run, Scenario
 from rubriclens.rubric.model import Prompt
 
 
 class Call(TypedDict, total=False):
-    args: Sequence[Any]
-    kwargs: Mapping[str, Any]
-    scenario: str
-    returns: Any
-    raises: str
+    args: Annotated[Sequence[Any], "The arguments. One argument that is a list has two brackets: `[[1, 2]]`."]
+    kwargs: Annotated[Mapping[str, Any], "The keyword arguments."]
+    scenario: Annotated[str, "A scenario that gives the arguments, with any files, standard input or HTTP."]
+    returns: Annotated[Any, "The value, with its types. A tuple matches a list, and a float need only be close."]
+    raises: Annotated[str, "The name of the exception's class, or of a base class."]
+    sends: Annotated[Sequence[Expected], "Every request to the scenario's URL, in order. `{}` is any request."]
 
 
 @check("calls", run=True, needs=ALWAYS_FOR_A_RUN)
@@ -48,12 +51,17 @@ def calls(trial: Trial, *, calls: Sequence[Call]) -> Iterator[Miss]:
                   - {args: [null], raises: TypeError}
     Options:
         calls: Each has `args` and `kwargs`, or the name of a `scenario`; and `returns`, or `raises` with the name of an
-            exception's class or base class. With neither, any return is right.
+            exception's class or base class. With neither, any return is right. `sends` lists every request to the
+            scenario's URL, each with any of `method`, `query`, `headers`, `json` and `after_seconds`.
     """
     for number, call in enumerate(calls, 1):
         name = _scenario_of(trial.prompt, trial.name, number, call)
         run = trial.runs[name]
         passed = _is_met(call, run)
+        if passed and "sends" in call and (difference := first_difference(call["sends"], run)):
+            trial.record(name, expected=difference.expected.replace("`", ""), actual=difference.actual, passed=False)
+            yield _wrong_request(trial, call, run, difference, Fraction(1, len(calls)))
+            continue
         trial.record(name, expected=_expectation(call), actual=_outcome(run), passed=passed)
         if not passed:
             yield _miss(trial, call, run, Fraction(1, len(calls)))
@@ -89,10 +97,22 @@ def _outcome(run: Run) -> str:
     return shown(run.value) if run.ending is Ending.RETURNED else f"It {run.problem}"
 
 
+def _occasion(trial: Trial, call: Call, run: Run) -> str:
+    setting = f" in the scenario `{call['scenario']}`" if "scenario" in call else ""
+    return f"For `{_written(trial.prompt, run.scenario)}`{setting}"
+
+
+def _wrong_request(trial: Trial, call: Call, run: Run, difference: Difference, share: Fraction) -> Miss:
+    message = (
+        f"{_occasion(trial, call, run)}, expected {difference.expected}, got {difference.actual}.{difference.note}"
+    )
+    hint = "The outcome is right, but the server has to be asked as the task says: how often, when, and for what."
+    return Miss(call_span(trial, difference.line), message, hint, share)
+
+
 def _miss(trial: Trial, call: Call, run: Run, share: Fraction) -> Miss:
     written = _written(trial.prompt, run.scenario)
-    setting = f" in the scenario `{call['scenario']}`" if "scenario" in call else ""
-    opening = f"For `{written}`{setting}, expected {_expectation(call)}"
+    opening = f"{_occasion(trial, call, run)}, expected {_expectation(call)}"
     hint = ""
     if "raises" in call:
         example = f'if not is_valid(value):\n    raise {call["raises"]}("say what is wrong")'

@@ -2,7 +2,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import zip_longest
-from typing import Any, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from rubriclens.checks import Miss, Trial, check
 from rubriclens.checks.execution._failures import crash
@@ -15,14 +15,15 @@ from rubriclens.rubric.model import Prompt
 
 
 class Invocation(TypedDict, total=False):
-    args: Sequence[str | int | float]
-    stdin: str
-    files: Mapping[str, Any]
-    scenario: str
-    text: str
-    contains: str | Sequence[str]
-    json: Any
-    exit_code: int
+    args: Annotated[Sequence[str | int | float], "The command line after the script's name, one item for each word."]
+    stdin: Annotated[str, "What the script reads from standard input."]
+    files: Annotated[Mapping[str, Any], "The files in its folder, by name: text, or `{from_file: NAME}`."]
+    scenario: Annotated[str, "A scenario that gives the command line, standard input and files."]
+    text: Annotated[str, "All of standard output, but for white space at the ends of lines and blank lines at the end."]
+    contains: Annotated[str | Sequence[str], "A text, or several, that standard output has to hold."]
+    json: Annotated[Any, "Standard output as data: all of it, or its last array or object."]
+    stderr_contains: Annotated[str | Sequence[str], "A text, or several, that standard error has to hold."]
+    exit_code: Annotated[int, "The exit status. Default: `0`."]
 
 
 @check("prints", run=True)
@@ -31,8 +32,8 @@ def prints(trial: Trial, *, prints: Sequence[Invocation]) -> Iterator[Miss]:
 
     A script's output is what its users and other programs rely on. The expected output never reaches its process.
 
-    It is earned in proportion to the runs that are right, each in a fresh folder. Only standard output is judged. An
-    exception that escapes is never right, whatever status is expected.
+    It is earned in proportion to the runs that are right, each in a fresh folder. An exception that escapes is never
+    right, whatever status is expected.
 
     Bad:
         import sys
@@ -55,13 +56,15 @@ def prints(trial: Trial, *, prints: Sequence[Invocation]) -> Iterator[Miss]:
     Options:
         prints: Each run has `args`, `stdin` and `files`, or the name of a `scenario`. It may expect `text` (all the
             output, but for white space at the ends of lines), `contains` (one text or several), `json` (all the output,
-            or its last array or object) and `exit_code` (by default 0).
+            or its last array or object), `stderr_contains` and `exit_code` (by default 0).
     """
     for number, invocation in enumerate(prints, 1):
         name = _scenario_of(trial.prompt, trial.name, number, invocation)
         run = trial.runs[name]
         miss = _judge(trial, invocation, run, Fraction(1, len(prints)))
         actual = run.stdout if run.succeeded else f"{run.stdout}It {run.problem}"
+        if "stderr_contains" in invocation:
+            actual += f"\n(standard error: {run.stderr.strip()})"
         trial.record(name, expected=_expectation(invocation), actual=actual, passed=miss is None)
         if miss:
             yield miss
@@ -101,6 +104,13 @@ def _judge(trial: Trial, invocation: Invocation, run: Run, share: Fraction) -> M
     if fault := next(_faults(invocation, run.stdout), None):
         hint = f"For this input, standard output should be:\n\n```text\n{_expectation(invocation)}\n```"
         return Miss(trial.place(printing_line(run)), f"{occasion}, {fault}.", hint, share)
+    for part in _parts(invocation.get("stderr_contains", ())):
+        if part not in run.stderr:
+            said = shown(run.stderr) if run.stderr else "nothing"
+            hint = f"Write it to standard error.\n\n```python\nprint({part!r}, file=sys.stderr)\n```"
+            message = f"{occasion}, expected standard error to contain {shown(part)}, got {said}."
+            line = next((each.line for each in run.utterances if each.channel == "stderr"), None)
+            return Miss(trial.place(line or printing_line(run)), message, hint, share)
     return None
 
 
@@ -110,7 +120,7 @@ def _faults(invocation: Invocation, output: str) -> Iterator[str]:
             if pair[0] != pair[1]:
                 wanted, printed = ("nothing" if line is None else shown(line) for line in pair)
                 yield f"expected {wanted} on line {number} of the output, got {printed}"
-    for part in _parts(invocation):
+    for part in _parts(invocation.get("contains", ())):
         if part not in output:
             yield f"expected the output to contain {shown(part)}, got {shown(output)}"
     if "json" in invocation and not any(
@@ -123,8 +133,7 @@ def _lines(text: str) -> list[str]:
     return [line.rstrip() for line in text.rstrip().split("\n")] if text.strip() else []
 
 
-def _parts(invocation: Invocation) -> Sequence[str]:
-    parts = invocation.get("contains", ())
+def _parts(parts: str | Sequence[str]) -> Sequence[str]:
     return [parts] if isinstance(parts, str) else parts
 
 
@@ -138,7 +147,8 @@ def _as_json(output: str, expected: Any) -> list[Any]:
 
 def _expectation(invocation: Invocation) -> str:
     wanted = [invocation["text"].rstrip()] if "text" in invocation else []
-    wanted += [f"… {part} …" for part in _parts(invocation)]
+    wanted += [f"… {part} …" for part in _parts(invocation.get("contains", ()))]
     wanted += [json.dumps(invocation["json"], ensure_ascii=False)] if "json" in invocation else []
+    wanted += [f"(standard error: … {part} …)" for part in _parts(invocation.get("stderr_contains", ()))]
     status = invocation.get("exit_code", 0)
     return "\n".join([*wanted, f"(exit status {status})"] if status or not wanted else wanted)
