@@ -50,9 +50,8 @@ class Documents:
         return self._open.get(key_of(uri))
 
     def open(self, document: Document) -> None:
-        # A change of language arrives as a close and an open, and VS Code makes one when it detects pasted code.
         before, self._last_closed = self._last_closed, None
-        if before and before.uri == document.uri and before.language != document.language:
+        if before and _only_changes_language(before, document):
             document.chosen_prompt = before.chosen_prompt
         self._open[key_of(document.uri)] = document
 
@@ -75,3 +74,8 @@ class Documents:
         """Return the editor's own spelling, where it has given one."""
         document = self.get(path.as_uri())
         return document.uri if document else path.as_uri()
+
+
+def _only_changes_language(closed: Document, opened: Document) -> bool:
+    """That arrives as a close and an open, and VS Code does it by itself when it recognises pasted code."""
+    return closed.uri == opened.uri and closed.text == opened.text != "" and closed.language != opened.language

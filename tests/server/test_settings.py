@@ -129,7 +129,7 @@ async def test_a_chosen_prompt_outlasts_a_change_of_language_but_not_a_close(edi
     assert await editor.open(buffer, HASTY, "python")
 
     await editor.close(buffer)
-    assert await editor.open(buffer, HASTY, "python") == []
+    assert await editor.open(buffer, "Another note.", "plaintext") == []
 
 
 async def test_a_chosen_prompt_can_be_taken_back(editor, answer):
