@@ -132,3 +132,17 @@ def test_time_zones_are_readable():
 
 def test_importing_a_library_is_no_act_of_the_answers(fresh):
     assert run("import requests, yaml, asyncio", Mode.IMPORT, runner=fresh).acts == ()
+
+
+def test_the_thread_pool_of_multiprocessing_works_and_a_process_pool_is_explained():
+    code = """
+        from multiprocessing import Pool, Queue, RLock
+        from multiprocessing.pool import ThreadPool
+        def f(threads):
+            lock, queue = RLock(), Queue()
+            with lock, lock, (ThreadPool if threads else Pool)(2) as pool:
+                queue.put(pool.map(abs, [-1, -2]))
+            return queue.get()
+    """
+    assert call(code, True).value == [1, 2]
+    assert "tried to start a program (a copy of itself)" in call(code, False).problem

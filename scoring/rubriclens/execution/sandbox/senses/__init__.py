@@ -11,6 +11,7 @@ from .clock import Clock
 from .library_errors import watch_library_errors
 from .logs import watch_logs
 from .network import Network
+from .semaphores import keep_semaphores_inside
 from .streams import watch_streams
 from .tls import pass_through_tls
 
@@ -25,6 +26,7 @@ class Senses:
         self._clock.install()
         watch_logs(self._witness)
         wrap_silent_calls(self._witness)
+        keep_semaphores_inside()
 
     def attend(self, channel: Channel, scratch: str, readable: Sequence[str]) -> Witness:
         witness = self._witness
