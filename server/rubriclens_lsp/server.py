@@ -1,5 +1,6 @@
 """Wires the features to pygls, and serves one editor."""
 
+import gc
 import logging
 import signal
 from functools import partial
@@ -47,5 +48,6 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO) -> int:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    gc.freeze()  # Or every few saves the collector would go through all of lsprotocol's classes.
     server.start_io(incoming, outgoing)
     return server.protocol.exit_status

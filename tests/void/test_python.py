@@ -117,13 +117,22 @@ def test_newer_syntax_is_not_the_answers_fault(code, minor):
         ("".join(" " * depth + "if x:\n" for depth in range(150)) + " " * 150 + "pass", "nested"),
         ("x = 1\0", "binary"),
         ("x = '\ud800'", "Unicode"),
+        ("x=1\n" * 240_000, "lines of code"),
+        ("x = [" + "1," * 160_000 + "]", "nodes"),
     ],
-    ids=["brackets", "unary", "sum", "attributes", "blocks", "nul", "surrogate"],
+    ids=["brackets", "unary", "sum", "attributes", "blocks", "nul", "surrogate", "lines", "nodes"],
 )
 def test_what_is_beyond_the_tool_is_not_scored(code, reason):
     card = assessed(code).card
     assert reason in card.unscored
     assert card.pending == 25
+
+
+def test_analysis_stops_at_its_limit_of_steps(monkeypatch):
+    monkeypatch.setattr("rubriclens.analyzers.python.index.MAX_STEPS", 1_000_000)
+    head, step = "def transform_and_enrich_users(user_list):\n", "    a = a + b\n    b = list(a)\n"
+    assert assessed(head + step * 3).card.unscored is None
+    assert "tangled" in assessed(head + step * 300).card.unscored
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Mapping
 from importlib import import_module
@@ -15,6 +16,7 @@ from rubriclens.errors import RubriclensError
 
 _WRONG_CALL = 2
 _INTERRUPTED = 130
+_ALLOCATIONS_A_COLLECTION = 20_000  # Imports and syntax trees make many objects and little garbage.
 
 
 class _LazyGroup(click.Group):
@@ -48,6 +50,7 @@ def rubric() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     prepare_streams()
     try:
         status = rubriclens.main(prog_name="rubriclens", standalone_mode=False)

@@ -12,6 +12,8 @@ from rubriclens.source import Answer, Source
 from rubriclens.void.model import Void, absence
 from rubriclens.void.stub import is_stub
 
+MAX_LINES = 50_000
+MAX_NODES = 150_000
 MAX_DEPTH = 200
 """Levels of a syntax tree. The visitors of Bandit and Radon recurse, and need a few stack frames for each."""
 _TOO_DEEP = "is nested too deeply for Python's parser"
@@ -25,6 +27,9 @@ def read_python(prompt: Prompt, answer: Answer) -> Module | Void:
         return Void("missing_file", absence(answer, prompt.files[0]))
     if "\0" in source.text:
         raise UnscorableError(f"{source.name} is a binary file")
+    # Parsing a megabyte of short statements would itself take seconds, and most of a gigabyte.
+    if len(source.lines) > MAX_LINES and sum(line.lstrip()[:1] not in "#" for line in source.lines) > MAX_LINES:
+        raise UnscorableError(f"{source.name} is over the size limit of {MAX_LINES:,} lines of code")
     try:
         module = _parsed(prompt, source)
     except (RecursionError, MemoryError) as error:
@@ -33,7 +38,7 @@ def read_python(prompt: Prompt, answer: Answer) -> Module | Void:
         raise UnscorableError(f"{source.name} holds text that is not valid Unicode") from error
     if isinstance(module, Miss):
         return Void("syntax_error", module)
-    _check_depth(module)
+    _check_size(module)
     return Void("stub", _stub(module)) if is_stub(module) else module
 
 
@@ -48,9 +53,12 @@ def _parsed(prompt: Prompt, source: Source) -> Module | Miss:
         return explain(source, error)
 
 
-def _check_depth(module: Module) -> None:
+def _check_size(module: Module) -> None:
+    nodes = module.within(module.tree, ast.AST)
+    if len(nodes) > MAX_NODES:
+        raise UnscorableError(f"{module.source.name} is over the size limit of {MAX_NODES:,} syntax tree nodes")
     depths: dict[ast.AST | None, int] = {None: 0}
-    for node in module.within(module.tree, ast.AST):
+    for node in nodes:
         depth = depths[node] = depths[module.parent(node)] + 1
         if depth > MAX_DEPTH:
             where = f"{module.source.name}, at line {module.span(node).line},"

@@ -5,14 +5,18 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rubriclens.analyzers.python.scopes import COMPREHENSIONS, Binding, BindingKind, Scope
+from rubriclens.errors import UnscorableError
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 NodeT = TypeVar("NodeT", bound=ast.AST)
 
+MAX_STEPS = 80_000_000
+"""A few seconds of analysis."""
+_STEPS_A_LOOKUP = 20
 # The parser shares one instance of each of these, so they have no parent of their own.
 _SHARED = (ast.expr_context, ast.operator, ast.boolop, ast.unaryop, ast.cmpop)
 _SCOPES = (*FUNCTIONS, ast.Lambda, ast.ClassDef, *COMPREHENSIONS)
@@ -31,23 +35,29 @@ class Index:
         self._parents: dict[ast.AST, ast.AST] = {}
         self._scope_of: dict[ast.AST, Scope] = {}
         self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
+        self._steps = 0
         self._walk()
         self._bind_names()
 
     def nodes(self, *types: type[NodeT]) -> list[NodeT]:
         """Return every node of these concrete types, parents first, demo code included."""
-        found = [node for kind in types for node in self._by_type.get(kind, ()) if isinstance(node, types)]
+        found: list[Any] = [node for kind in types for node in self._by_type.get(kind, ())]
+        self._spend(len(found))
         return sorted(found, key=self._order.__getitem__) if len(types) > 1 else found
 
     def within(self, node: ast.AST, *types: type[NodeT]) -> list[NodeT]:
         """Return the nodes of these types at or below a node, those in nested functions included."""
-        return [each for each in self._all[self._order[node] : self._last[node] + 1] if isinstance(each, types)]
+        below = self._all[self._order[node] : self._last[node] + 1]
+        self._spend(len(below))
+        return [each for each in below if isinstance(each, types)]
 
     def contains(self, outer: ast.AST, node: ast.AST) -> bool:
+        self._spend()
         return self._order[outer] <= self._order[node] <= self._last[outer]
 
     def order(self, node: ast.AST) -> int:
         """Return a node's position in the walk, in which statements come as they stand in the file."""
+        self._spend()
         return self._order[node]
 
     def parent(self, node: ast.AST) -> ast.AST | None:
@@ -55,6 +65,7 @@ class Index:
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         """Yield a node's parent, then that one's, up to the module."""
+        self._spend()
         while (parent := self._parents.get(node)) is not None:
             yield parent
             node = parent
@@ -72,6 +83,12 @@ class Index:
     def scope_of(self, node: ast.AST) -> Scope:
         """Return the scope that a node is evaluated in."""
         return self._scope_of[node]
+
+    def _spend(self, items: int = 0) -> None:
+        """Count one look-up. Some analyses grow faster than the code does; a count, unlike a clock, is repeatable."""
+        self._steps += _STEPS_A_LOOKUP + items
+        if self._steps > MAX_STEPS:
+            raise UnscorableError("the answer is too large and tangled to analyse within the limit")
 
     def _walk(self) -> None:
         stack: list[tuple[ast.AST, Scope]] = [(self.tree, self.top)]

@@ -46,6 +46,7 @@ class Module(Names):
 
     def fact(self, analysis: Callable[[Module], _T]) -> _T:
         """Run an analysis once, however many checks ask for it."""
+        self._spend()
         if analysis not in self._facts:
             self._facts[analysis] = analysis(self)
         return cast(_T, self._facts[analysis])

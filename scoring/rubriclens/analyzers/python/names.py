@@ -37,6 +37,13 @@ _STARRED = {
 
 
 class Names(Index):
+    def __init__(self, tree: ast.Module) -> None:
+        super().__init__(tree)
+        self._bindings: dict[tuple[Scope | None, str], list[Binding]] = {}
+        self._constants: dict[ast.expr, Any] = {}
+        self._called: dict[ast.Call, str | None] = {}
+        self._definitions: dict[ast.expr, Function | ast.ClassDef | None] = {}
+
     def variable(self, name: ast.Name) -> tuple[Scope, str] | None:
         """Return what identifies a variable: its scope and its name. None for a built-in or an undefined name."""
         owner = self.scope_of(name).owner(name.id)
@@ -45,7 +52,11 @@ class Names(Index):
     def bindings(self, name: ast.Name) -> list[Binding]:
         """Return every place that binds the variable, bare annotations and `del` aside."""
         owner = self.scope_of(name).owner(name.id)
-        return [each for each in owner.bindings[name.id] if each.kind not in ("declaration", "del")] if owner else []
+        if (found := self._bindings.get((owner, name.id))) is None:
+            every = owner.bindings[name.id] if owner else []
+            found = self._bindings[owner, name.id] = [each for each in every if each.kind not in ("declaration", "del")]
+        self._spend(len(found))
+        return found.copy()
 
     def occurrences(self, scope: Scope, name: str) -> list[ast.Name]:
         """Return every `Name` that reads or writes one variable."""
@@ -77,10 +88,6 @@ class Names(Index):
             self._constants[node] = UNKNOWN  # Ends a cycle such as `a = a + "x"`.
             self._constants[node] = self._fold(node)
         return self._constants[node]
-
-    @cached_property
-    def _constants(self) -> dict[ast.expr, Any]:
-        return {}
 
     def _fold(self, node: ast.expr) -> Any:
         match node:
@@ -147,17 +154,19 @@ class Names(Index):
         """Return the dotted name of what a call calls; None for anything else."""
         if not isinstance(node, ast.Call):
             return None
+        self._spend()
         if node not in self._called:
             self._called[node] = self.resolve(node.func)
         return self._called[node]
 
-    @cached_property
-    def _called(self) -> dict[ast.Call, str | None]:
-        return {}
-
     def definition(self, node: ast.expr) -> Function | ast.ClassDef | None:
         """Return the function, class or method of this module that an expression names."""
-        node = self.value(node)
+        self._spend()
+        if node not in self._definitions:
+            self._definitions[node] = self._definition(self.value(node))
+        return self._definitions[node]
+
+    def _definition(self, node: ast.expr) -> Function | ast.ClassDef | None:
         if isinstance(node, ast.Attribute):
             owner = self.class_of(node.value)
             return self.method(owner, node.attr) if owner else None
