@@ -61,6 +61,7 @@ MISTAKES = [
     (SCRIPT, 'text: ""', "text: 12", None, "Put it in quotes"),
     (SCRIPT, "{empty.csv:", "{../empty.csv:", None, "stays inside its folder"),
     (SCRIPT, "valid_syntax: 1", "function_exists: 1", None, "needs a prompt with a `function`"),
+    (SCRIPT, "valid_syntax: 1", "documentation: 1", None, "needs a prompt with a `function`"),
     (SCRIPT, "task: |", "prompt: |", None, "Did you mean `task`?"),
     (SCRIPT, 'text: ""', 'stdout: ""', None, "Did you mean `text`?"),
     (SCRIPT, 'text: ""', "stderr: none", None, "Did you mean `stderr_contains`?"),

@@ -22,12 +22,13 @@ class Feature(Enum):
     HTTP = "a scenario with `http`"
 
 
+_FUNCTION_CHECKS = "function_exists correct_signature documentation calls test graceful_handling"
 _RECORD_CHECKS = "record_field id_standardization email_provider age_normalization account_tiers function_runs"
 _SCRIPT_CHECKS = "runs_without_error correct_output default_config string_booleans"
 _WANTED_BY = {
     Feature.YAML: "yaml_parses yaml_indentation yaml_safety deep_equivalence partial_matches",
     Feature.JSON: "json_parses json_literals deep_equivalence partial_matches",
-    Feature.FUNCTION: f"function_exists correct_signature calls test graceful_handling {_RECORD_CHECKS}",
+    Feature.FUNCTION: f"{_FUNCTION_CHECKS} {_RECORD_CHECKS}",
     Feature.SCRIPT: f"prints {_SCRIPT_CHECKS}",
     Feature.SCENARIOS: f"{_RECORD_CHECKS} {_SCRIPT_CHECKS}",
 }
