@@ -83,6 +83,19 @@ VERBOSE = False
 
 def transform_and_enrich_users(user_list):
     return user_list, VERBOSE
+# unsafe: the same word as a key of a library's options
+import requests
+def transform_and_enrich_users(user_list, timeout=5):
+    return requests.get(**{"timeout": timeout})
+# =>
+import requests
+
+
+TIMEOUT = 5
+
+
+def transform_and_enrich_users(user_list):
+    return requests.get(**{"timeout": TIMEOUT})
 # declined: the name is in use
 def transform_and_enrich_users(users):
     user_list = list(users)
@@ -157,11 +170,11 @@ def today(): return datetime.now()
 from datetime import datetime
 def today() -> datetime: return datetime.now()
 # safe: a class that may exist only in a stub is quoted
-import threading
-def lock(): return threading.Lock() if shared else None
+import queue
+def jobs(): return queue.Queue() if shared else None
 # =>
-import threading
-def lock() -> "threading.Lock | None": return threading.Lock() if shared else None
+import queue
+def jobs() -> "queue.Queue | None": return queue.Queue() if shared else None
 # declined: nothing is known
 def first(items): return items[0]
 # declined: a method hides the type's name

@@ -37,12 +37,19 @@ class _Credentials:
         entry = own or next((each for each in entries.values() if self.mark in each.text), None)
         if entry is None or keyword(send.call, "auth"):
             yield from self._added(send)
+        elif own and (named := self._given_by_keyword(own.text)) and (value := self._value(named)):
+            yield replace_node(self.module, named, value)
         elif entry.node and (value := self._value(entry.node)):
             if own:
                 yield replace_node(self.module, entry.node, value)
             elif key := key_of(self.module, entry.node):
                 yield replace_node(self.module, key, string_literal(self.module, self.header))
                 yield replace_node(self.module, entry.node, value)
+
+    def _given_by_keyword(self, text: str) -> ast.expr | None:
+        """Return the header's value in `dict(Authorization=…)` or `update(Authorization=…)`."""
+        named = (each.value for each in self.module.answer_nodes(ast.keyword) if each.arg == self.header)
+        return next((each for each in named if forecast(self.module).texts.get(each) == text), None)
 
     def _added(self, send: Send) -> Iterator[Edit]:
         """Add the header to the call's own, in place of any `auth`."""

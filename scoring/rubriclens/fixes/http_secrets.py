@@ -69,13 +69,14 @@ def _cut_from_urls(module: Module, mark: str) -> Iterator[Edit]:
     texts = forecast(module).texts
     for node in module.answer_nodes(ast.JoinedStr, ast.BinOp, ast.Call):
         tokens = tokens_in(module, node, mark)
-        if len(tokens) != 1 or not re.search(f"[?&][\\w-]+={mark}(&|$)", texts.get(node, "")):
+        if len(tokens) != 1 or mark not in texts.get(node, "").partition("?")[2]:
             continue
         written, token = module.text(node), re.escape(module.text(tokens[0]))
         cut = re.sub(rf"(?<=[?&])[\w-]+=\{{{token}\}}&|[?&][\w-]+=\{{{token}\}}(?!&)", "", written)
         cut = re.sub(rf"[?&][\w-]+=(['\"])\s*\+\s*{token}$", r"\1", cut)
         cut = re.sub(rf"(?<=[?&])[\w-]+=(['\"])\s*\+\s*{token}\s*\+\s*\1&", "", cut)
         cut = re.sub(rf"[?&][\w-]+=(?:%s|\{{0?\}})(['\"])(?:\s*%\s*{token}|\.format\({token}\))$", r"\1", cut)
+        cut = re.sub(rf"\?(['\"])\s*\+\s*[\w.]*urlencode\(\{{['\"][\w-]+['\"]: {token}\}}\)$", r"\1", cut)
         if cut != written and not isinstance(module.parent(node), ast.BinOp):
             yield replace_node(module, node, _simplified(cut))
 

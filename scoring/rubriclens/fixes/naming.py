@@ -23,7 +23,7 @@ _BY_CALL = {
     "compile": "pattern", "parse_args": "arguments", "ArgumentParser": "parser", "cursor": "cursor",
     "connect": "connection", "index": "position", "find": "position", "Counter": "counts", "sqrt": "root",
     "bin": "binary", "ord": "code_point", "chr": "char", "fetchone": "row", "fetchall": "rows", "count": "count",
-    "load": "loaded", "loads": "loaded", "safe_load": "loaded",
+    "load": "data", "loads": "data",
 }  # fmt: skip
 _BY_ITERABLE = {
     "splitlines": "line", "readlines": "line", "open": "line", "keys": "key", "values": "value", "items": "pair",
@@ -113,6 +113,8 @@ def _result_names(module: Module, call: ast.Call) -> Iterator[str]:
         yield f"{'unique' if function == 'set' else function}_{subject}"
     elif function == "get" and module.called(call) == "requests.get":
         yield "response"
+    elif (module.called(call) or "").startswith(("yaml.safe_load", "yaml.load", "tomllib.load")):
+        yield from ("config", "settings", "document")
     elif function in _BY_CALL and not module.callee(call):
         yield _BY_CALL[function]
     elif re.match(_VERBS, function.lstrip("_")):

@@ -111,24 +111,23 @@ def is_private(module: Module, owner: Scope, name: str) -> bool:
         return False
     if not _is_parameter(owner, name):
         return True
-    if _is_left_out(module, owner, name):
-        return False
-    keywords = [each for each in module.nodes(ast.keyword) if each.arg in (name, None)]
-    calls = [(each, module.parent(each)) for each in keywords]
-    return all(_is_accounted_for(module, each, call, owner) for each, call in calls if isinstance(call, ast.Call))
+    return not _is_left_out(module, owner, name) and not _loose_keywords(module, owner, name)
+
+
+def _loose_keywords(module: Module, owner: Scope, name: str) -> set[str | None]:
+    """Return the keywords, None for a `**`, that may be meant for a parameter and cannot be renamed with it."""
+    calls = ((each, module.parent(each)) for each in module.nodes(ast.keyword) if each.arg in (name, None))
+    return {e.arg for e, call in calls if isinstance(call, ast.Call) and not _is_accounted_for(module, e, call, owner)}
 
 
 def is_used_unseen(module: Module, owner: Scope, name: str) -> bool:
     """Tell whether the file seems to use a variable where no rename reaches: in text, or by a keyword of any call."""
-    keywords = module.nodes(ast.keyword) if _is_parameter(owner, name) else []
-    for each in keywords:
-        call = module.parent(each)
-        if each.arg == name and isinstance(call, ast.Call) and not _is_accounted_for(module, each, call, owner):
-            return True
-    if not module.fact(reflects) and all(each.arg for each in keywords):
-        return False
+    loose = _loose_keywords(module, owner, name) if _is_parameter(owner, name) else set()
+    is_reflective = module.fact(reflects)
+    if name in loose or not (loose or is_reflective):
+        return name in loose
     texts = (each for each in module.nodes(ast.Constant) if not isinstance(module.parent(each), ast.Expr))
-    pattern = rf"\b{name}\b" if module.fact(reflects) else rf"\A{name}\Z"
+    pattern = rf"\b{name}\b" if is_reflective else rf"\A{name}\Z"
     return any(isinstance(each.value, str) and re.search(pattern, each.value) for each in texts)
 
 

@@ -42,7 +42,8 @@ def _variable_for(module: Module, secret: Secret) -> str:
     if str(secret.literal.value).startswith(_SCHEME):
         wanted = "API_TOKEN"
     else:
-        wanted = snake(holder.id).upper() if holder and not secret.name and len(holder.id) > 1 else secret.variable
+        word = snake(holder.id).removesuffix("_key") if holder and not secret.name else ""
+        wanted = f"{word.upper()}_KEY" if len(word) > 1 and word != "key" else secret.variable
     readers = (call for call in module.nodes(ast.Call) if module.called(call) in _READERS)
     taken = {key.value for call in readers if isinstance(key := argument(call, 0, "key"), ast.Constant)}
     return next(name for name in chain([wanted], (f"{wanted}_{number}" for number in count(2))) if name not in taken)

@@ -35,6 +35,16 @@ def post(arguments):
         ("no_token_leak", post(f'URL + "?key=" + api_token + "&v=2", {AUTH}'), post(f'URL + "?v=2", {AUTH}')),
         ("no_token_leak", post(f'"{URL}?key=%s" % api_token, {AUTH}'), post(f'"{URL}", {AUTH}')),
         ("no_token_leak", post(f'"{URL}?key={{}}".format(api_token), {AUTH}'), post(f'"{URL}", {AUTH}')),
+        (
+            "bearer_auth",
+            post('URL, headers=dict(Authorization="Token " + api_token)'),
+            post('URL, headers=dict(Authorization=f"Bearer {api_token}")'),
+        ),
+        (
+            "no_token_leak",
+            "from urllib.parse import urlencode\n" + post(f'URL + "?" + urlencode({{"key": api_token}}), {AUTH}'),
+            "from urllib.parse import urlencode\n" + post(f"URL, {AUTH}"),
+        ),
         ("no_token_leak", f'print("key=" + api_token)\n{post(GOOD)}', f'print("key=***")\n{post(GOOD)}'),
         ("explicit_timeout", post("\n    URL  # é\n"), post("\n    URL,  # é\n    timeout=30\n")),
         (
