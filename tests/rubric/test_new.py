@@ -50,8 +50,7 @@ def test_a_submission_has_each_task_with_its_inputs(tmp_path):
 
 def test_a_submission_holds_no_answer_until_it_is_filled_in(tmp_path):
     assert "prompt_3_transform.py, or prompt_3.md" in rubriclens("new", tmp_path).stdout
-    done = rubriclens("score", tmp_path)
-    assert (done.returncode, "holds no answer" in done.stderr) == (2, True)
+    assert [card["findings"][0]["check"] for card in submissions(tmp_path)[0]["cards"]] == ["missing_file"] * 4
     shutil.copytree(PERFECT, tmp_path, dirs_exist_ok=True)
     assert [each["score"] for each in submissions(tmp_path)] == [100]
 

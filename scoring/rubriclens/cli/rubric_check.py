@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
@@ -19,15 +19,20 @@ _FAULTY = 1
 
 
 @click.command("check")
-@click.argument("file", type=options.PATH, required=False)
-def command(file: Path | None) -> None:
+@click.argument("files", metavar="[FILE]...", type=options.PATH, nargs=-1)
+def command(files: Sequence[Path]) -> int:
     """List a rubric's mistakes, each at its line. Nothing is run.
 
     FILE is a rubric file, or a folder with a rubriclens.yaml. Default: the nearest one, else the built-in rubric.
     """
-    file = chosen_file(file)
-    name = file or f"There is no {RUBRIC_FILE} here or above. The built-in rubric"
-    say(f"{name} has no mistakes: {_summary(sound_rubric(file or BUILTIN, say))}.")
+    status = 0
+    for file in [*map(chosen_file, files)] or [chosen_file(None)]:
+        name = file or f"There is no {RUBRIC_FILE} here or above. The built-in rubric"
+        try:
+            say(f"{name} has no mistakes: {_summary(sound_rubric(file or BUILTIN, say))}.")
+        except click.exceptions.Exit as fault:
+            status = fault.exit_code
+    return status
 
 
 def chosen_file(argument: Path | None) -> Path | None:

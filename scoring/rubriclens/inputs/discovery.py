@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from rubriclens.errors import UnscorableError
 from rubriclens.inputs.answers import file_names
 from rubriclens.inputs.naming import prompt_for
 from rubriclens.rubric.model import Rubric
+from rubriclens.rubric.templates import TASKS
 
 RESULTS_FILE = "latest_results.json"
 NOT_ANSWERS = ".rubriclens-ignore"
@@ -18,7 +20,7 @@ _MARKS = (NOT_ANSWERS, "pyvenv.cfg", "conda-meta")
 
 
 def submission_folders(root: Path, rubric_at: Callable[[Path], Rubric], *, leaves: bool = False) -> list[Path]:
-    """Return the folders at or below `root` that hold an answer; with `leaves`, also those with no subfolder.
+    """Return the folders at or below `root` that hold an answer, or tasks; with `leaves`, any with no subfolder.
 
     A folder that cannot be read is returned too, so that scoring it says so.
     """
@@ -42,7 +44,7 @@ def _walk(
     if RESULTS_FILE in names and not (is_root or has_answers):
         return
     inner = [found for path in below for found in _walk(path, rubric_at, leaves, seen)]
-    if has_answers or (leaves and not inner):
+    if has_answers or (not inner and (leaves or os.path.lexists(folder / TASKS / NOT_ANSWERS))):
         yield folder
     yield from inner
 

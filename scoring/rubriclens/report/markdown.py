@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rubriclens.model import ScoreCard, Tier
 from rubriclens.report import overview
 from rubriclens.report.plain import one_line
-from rubriclens.report.wording import check_mark, figure, label, score_text, status_mark, verdict_text
+from rubriclens.report.wording import check_mark, figure, heading, label, score_text, status_mark, verdict_text
 from rubriclens.results import Submission, ranked
 from rubriclens.statistics.summary import summarise
 
@@ -48,7 +48,7 @@ def markdown_report(submissions: Sequence[Submission]) -> Iterator[str]:
 
 def card_markdown(card: ScoreCard, *, level: int = 1) -> str:
     parts = [
-        f"{'#' * level} {escape(card.prompt)}: {escape(card.title)}",
+        f"{'#' * level} {escape(heading(card))}",
         f"**{score_text(card)}**, {escape(verdict_text(card))}.",
         card.origin and f"Taken from {escape(card.origin)}.",
         card.containment and f"Containment: {escape(card.containment)}.",
@@ -102,9 +102,9 @@ def _summary(submission: Submission) -> Iterator[str]:
             for cost in summary.checks[:_LISTED]
         )
         yield _table(("Check", "Points lost a sample", "Samples", "Examples"), rows)
-    for heading, groups in (("Category", summary.categories), ("Prompt", summary.prompts)):
+    for kind, groups in (("Category", summary.categories), ("Prompt", summary.prompts)):
         means = [(escape(name), f"{figure(each.earned)}/{figure(each.max)}") for name, each in groups.items()]
-        yield from [_table((heading, "Mean points"), means)] if means else []
+        yield from [_table((kind, "Mean points"), means)] if means else []
 
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -18,6 +18,7 @@ from rubriclens.report.wording import (
     brief_line,
     feedback_line,
     figure,
+    heading,
     label,
     score_text,
     short_figure,
@@ -70,12 +71,14 @@ def _cards(submission: Submission, brief: bool) -> list[str]:
         lines += ["", *_card(submission, card, brief)]
     if len(submission.cards) > 1 and not brief:
         lines += ["", style(f"Total for {one_line(submission.name)}: {overview.total_text(submission)}", bold=True)]
+        grades = (each for each in submission.rubric.grades if each.letter == submission.grade and each.meaning)
+        lines += [style(one_line(f"Grade {each.letter} stands for: {each.meaning}"), dim=True) for each in grades]
     return lines
 
 
 def _card(submission: Submission, card: ScoreCard, brief: bool) -> Iterator[str]:
     colour = None if card.passed is None else "green" if card.passed else "red"
-    yield style(one_line(f"{card.prompt}: {card.title}"), bold=True)
+    yield style(one_line(heading(card)), bold=True)
     yield f"  {style(score_text(card), fg=colour, bold=True)}, {one_line(verdict_text(card))}"
     if card.origin:
         yield style(f"  Taken from {one_line(card.origin)}", dim=True)

@@ -49,6 +49,10 @@ def check_mark(check: CheckScore) -> str:
     return f"?{check.id}" if check.pending else f"✓{'no_' if check.is_rule else ''}{check.id}"
 
 
+def heading(card: ScoreCard) -> str:
+    return card.prompt if card.title == card.prompt else f"{card.prompt}: {card.title}"
+
+
 def score_text(card: ScoreCard) -> str:
     """`21.5/25`, or `up to 23/25` while points are pending."""
     if card.unscored:
