@@ -123,6 +123,9 @@ def test_the_card_applies_a_fix_and_says_what_changed_since_the_last_run(window)
 def test_a_run_can_be_cancelled_from_the_card(window):
     window.open(f"cancel/{CLIENT_FILE}")
     expect(window.score).to_have_text(re.compile("up to"))
+    window.score.click()  # The card loads first, or the run might end before its button is there.
+    expect(window.card.locator("#total")).to_be_visible()
+    window.command("View: Focus First Editor Group")
     window.insert("while True: pass\n", line=2)
     window.page.keyboard.press("Control+Alt+r")
     window.card.get_by_role("button", name="Cancel").click()
