@@ -32,6 +32,9 @@ def test_the_reference_earns_everything_with_no_advice():
         ("print('Failed', time.time(), datetime.datetime.now(), uuid.uuid4(), time.perf_counter())", 2),
         ("print('Failed:', error if error.response is None else error.response.text)", 2),
         ("raise", 2),
+        ("error.add_note('Failed'); raise", 2),
+        ("error.add_note(f'Status {getattr(error.response, \"status_code\", 0)}'); raise", 0),
+        ("error.add_note(f'Status {getattr(error.response, \"status_code\", 0)}'); logging.exception('Failed')", 0),
         ("print('Offline' if error.response is None else f'Refused: {error}')", 1.5),
         ("print(error if error.response is None else f'Status {error.response.status_code}')", 0.5),
         ("return {'error': 'Failed', 'status': getattr(error.response, 'status_code', None)}", 0),
@@ -41,6 +44,24 @@ def test_the_reference_earns_everything_with_no_advice():
 )
 def test_only_the_answers_own_words_tell_failures_apart(handler, points):
     card = score("prompt_4", reporting(handler, "import datetime, traceback, uuid"), run=True)
+    assert lost(card).get("informative_errors", 0) == points
+
+
+@pytest.mark.parametrize(
+    ("layout", "extra", "points"),
+    [
+        ("%(asctime)s %(message)s status=%(detail)s", "status", 0),
+        ("%(message)s %(detail)s", "{'http': {'status': status}}", 0),
+        ("%(asctime)s %(message)s", "status", 2),
+        ("12:00:00,400 %(message)s", "status", 2),
+        ("%(message)s %(detail)s", "error", 2),
+        ("%(message)s %(detail)s", "time.time()", 2),
+    ],
+)
+def test_a_log_records_extra_fields_count_where_the_format_shows_them(layout, extra, points):
+    status = "status = getattr(error.response, 'status_code', 0)"
+    handler = f"{status}; logging.error('Failed', extra={{'detail': {extra}}})"
+    card = score("prompt_4", reporting(handler, f"logging.basicConfig(format={layout!r})"), run=True)
     assert lost(card).get("informative_errors", 0) == points
 
 

@@ -45,13 +45,20 @@ def describe(error: BaseException, witness: Witness, test_file: str | None) -> d
     return {
         "type": type_name(type(error)),
         "bases": [base.__name__ for base in type(error).__mro__[:-1]],
-        "message": text_of(error),
+        "message": "\n".join([text_of(error), *notes_of(error)]),
         "by_answer": any(error is other for other in _reraised) or any(_is_raise(s, witness) for s in steps(error)),
         "chain": [text_of(cause) for cause in causes(error)],
         "missing_module": error.name if isinstance(error, ModuleNotFoundError) else None,
         "test_line": test_lines[-1] if test_lines else None,
         "last_call": last_call(),
     }
+
+
+def notes_of(error: BaseException) -> list[str]:
+    """Return what `add_note` attached, which a traceback prints as part of the message."""
+    with suppress(Exception):
+        return [text_of(note) for note in error.__notes__]
+    return []
 
 
 def began_in_answer(error: BaseException, witness: Witness) -> bool:

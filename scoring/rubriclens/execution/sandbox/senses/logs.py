@@ -3,16 +3,29 @@
 from __future__ import annotations
 
 import logging
+import re
 import sys
-from logging import Logger, LogRecord
+from logging import Handler, Logger, LogRecord
+from weakref import WeakKeyDictionary
 
-from ..raising import began_in_answer, causes
+from ..raising import began_in_answer, causes, notes_of
 from ..values import text_of
 from ..witness import Witness, module_of
+
+_STANDARD_FIELDS = frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"})
+_DEEPEST_FIELD = 3
+
+_formatted: WeakKeyDictionary[LogRecord, str] = WeakKeyDictionary()
 
 
 def watch_logs(witness: Witness) -> None:
     is_enabled, handle, call_handlers = Logger.isEnabledFor, Logger.handle, Logger.callHandlers
+    format_record = Handler.format
+
+    def format_and_remember(handler: Handler, record: LogRecord) -> str:
+        text = format_record(handler, record)
+        _formatted[record] = f"{_formatted.get(record, '')}\n{text}"
+        return text
 
     def seems_enabled(logger: Logger, level: int) -> bool:
         caller = sys._getframe(1)
@@ -31,6 +44,7 @@ def watch_logs(witness: Witness) -> None:
             # Last, so that a filter that masks a secret has had its turn.
             _hear(record, witness)
 
+    Handler.format = format_and_remember  # type: ignore[method-assign, assignment]
     Logger.isEnabledFor = seems_enabled  # type: ignore[method-assign, assignment]
     Logger.handle = handle_even_if_disabled  # type: ignore[method-assign, assignment]
     Logger.callHandlers = call_handlers_if_enabled  # type: ignore[method-assign, assignment]
@@ -42,7 +56,25 @@ def _hear(record: LogRecord, witness: Witness) -> None:
         text = record.getMessage()
     except Exception:
         text = text_of(record.msg)
-    witness.say("log", text, line, by_answer=witness.is_speaking(through=logging.__name__))
+    by_answer = witness.is_speaking(through=logging.__name__)
+    witness.say("log", " ".join([text, *_shown_extras(record)]), line, by_answer=by_answer)
     error = record.exc_info[1] if isinstance(record.exc_info, tuple) else None
     for logged in (error, *causes(error)) if isinstance(error, BaseException) else ():
         witness.say("log", text_of(logged), line, by_answer=began_in_answer(logged, witness))
+        for note in notes_of(logged):
+            witness.say("log", note, line, by_answer=by_answer)
+
+
+def _shown_extras(record: LogRecord) -> list[str]:
+    """Return the values given as `extra` that a formatter wrote out: they are part of the message."""
+    shown = _formatted.pop(record, "")
+    texts = _leaves([value for name, value in vars(record).items() if name not in _STANDARD_FIELDS], _DEEPEST_FIELD)
+    # Not the milliseconds of a time stamp, which may happen to equal a status.
+    return [text for text in texts if text and re.search(rf"(?<!\w)(?<!\d[.,]){re.escape(text)}(?!\w)", shown)]
+
+
+def _leaves(value: object, depth: int) -> list[str]:
+    parts = list(value.values()) if isinstance(value, dict) else value
+    if depth and isinstance(parts, list | tuple):
+        return [text for part in parts for text in _leaves(part, depth - 1)]
+    return [text_of(value)]
