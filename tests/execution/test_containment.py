@@ -140,7 +140,18 @@ def test_the_environment_is_not_the_users(monkeypatch):
     monkeypatch.setenv("A_SECRET", "hunter2")
     with Runner() as runner:
         environment = value_of("import os\ndef f(): return dict(os.environ)", runner=runner)
-    assert set(environment) == {"HOME", "TMPDIR", "PATH", "LANG", "TZ", "OMP_NUM_THREADS", "no_proxy"}
+    assert set(environment) == {
+        "HOME",
+        "TMPDIR",
+        "PATH",
+        "LANG",
+        "TZ",
+        "OMP_NUM_THREADS",
+        "no_proxy",
+        "USER",
+        "LOGNAME",
+    }
+    assert environment["USER"] == environment["LOGNAME"] == "user"
     assert environment["HOME"] == "."
 
 

@@ -115,7 +115,7 @@ class Raised:
     by_answer: bool
     """It left the answer through a `raise` statement of the answer's own, a bare re-raise included."""
     chain: tuple[str, ...] = ()
-    """The messages of its causes and contexts, as a traceback would print them."""
+    """The messages of its causes, its contexts and the members of a group, as a traceback would print them."""
     missing_module: str | None = None
     test_line: str | None = None
     """The statement of the author's test that was running."""

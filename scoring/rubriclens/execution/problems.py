@@ -52,7 +52,7 @@ def raised(error: Raised, run: Run, program: Program) -> str:
             "name an interpreter that has it with `--python`"
         )
     kind = error.type.rpartition(".")[2]
-    if "EOFError" in error.bases and any(act.kind == "input" for act in run.acts):
+    if {"EOFError", "BdbQuit"} & {*error.bases} and any(act.kind == "input" for act in run.acts):
         return f"waited for input, and a run has none to give ({kind})"
     if (refused := _refusals(run)) and any(refused[-1].target in text for text in _refusal_texts(error)):
         return f"{_tried(refused[-1])} ({kind})"

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
+from typing import Any
 
 # What most answers import, and what the libraries would import again in each child on first use.
 _PRELOADED = (
@@ -23,9 +24,23 @@ class _OurLibraries:
 
     def __init__(self, folders: dict[str, str]) -> None:
         self._folders = folders
+        self.metadata = {
+            name: os.path.join(folder, entry)
+            for folder in filter(os.path.isdir, {*folders.values()})
+            for entry in os.listdir(folder)
+            if entry.endswith(".dist-info")
+            and (name := entry.partition("-")[0].lower()).replace("pyyaml", "yaml") in folders
+        }
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         return PathFinder.find_spec(name, [self._folders[name]]) if name in self._folders else None
+
+    def find_distributions(self, context: Any) -> list[object]:
+        """`importlib.metadata.version` asks here."""
+        from importlib.metadata import Distribution
+
+        wanted = context.name and context.name.lower().replace("-", "_")
+        return [Distribution.at(path) for name, path in sorted(self.metadata.items()) if wanted in (None, name)]
 
 
 def offer(folders: dict[str, str]) -> list[str]:
@@ -34,7 +49,7 @@ def offer(folders: dict[str, str]) -> list[str]:
     if sys.flags.no_site:
         site.setquit()
     specs = filter(None, (finder.find_spec(name, None) for name in folders))
-    return [
+    return [*finder.metadata.values()] + [
         os.path.dirname(spec.origin) if spec.submodule_search_locations else spec.origin
         for spec in specs
         if spec.origin

@@ -47,7 +47,7 @@ def describe(error: BaseException, witness: Witness, test_file: str | None) -> d
         "bases": [base.__name__ for base in type(error).__mro__[:-1]],
         "message": "\n".join([text_of(error), *notes_of(error)]),
         "by_answer": any(error is other for other in _reraised) or any(_is_raise(s, witness) for s in steps(error)),
-        "chain": [text_of(cause) for cause in causes(error)],
+        "chain": [text_of(cause) for cause in (*causes(error), *_members(error))],
         "missing_module": error.name if isinstance(error, ModuleNotFoundError) else None,
         "test_line": test_lines[-1] if test_lines else None,
         "last_call": last_call(),
@@ -91,6 +91,10 @@ def causes(error: BaseException) -> list[BaseException]:
             break
         chain.append(cause)
     return chain[1:]
+
+
+def _members(error: BaseException) -> tuple[BaseException, ...]:
+    return error.exceptions[:_LONGEST_CHAIN] if isinstance(error, BaseExceptionGroup) else ()
 
 
 def _is_own_instruction(step: TracebackType, witness: Witness) -> bool:

@@ -133,7 +133,10 @@ def _parts(value: Any) -> Mapping[Any, object]:
         return dict(enumerate(value))
     # A library's object keeps its insides to itself: its exception holds the whole request, token and all.
     attributes = _attributes(value) if _is_the_answers(type(value)) or isinstance(value, SimpleNamespace) else {}
-    return {"args": value.args, **attributes} if isinstance(value, BaseException) else attributes
+    if not isinstance(value, BaseException):
+        return attributes
+    has_own_text = any("__str__" in vars(kind) and _is_the_answers(kind) for kind in type(value).__mro__)
+    return {"args": value.args, **attributes, **({"__str__": text_of(value)} if has_own_text else {})}
 
 
 def _attributes(value: object) -> dict[str, object]:

@@ -12,6 +12,7 @@ from .library_errors import watch_library_errors
 from .logs import watch_logs
 from .network import Network
 from .semaphores import keep_semaphores_inside
+from .stand_ins import invent_an_account, open_streams_by_name, truncate_by_descriptor
 from .streams import watch_streams
 from .tls import pass_through_tls
 
@@ -27,11 +28,14 @@ class Senses:
         watch_logs(self._witness)
         wrap_silent_calls(self._witness)
         keep_semaphores_inside()
+        invent_an_account()
+        truncate_by_descriptor()
 
     def attend(self, channel: Channel, scratch: str, readable: Sequence[str]) -> Witness:
         witness = self._witness
         witness.attend(channel, scratch)
         watch_streams(witness)
+        open_streams_by_name(channel.job["code"])
         if channel.job["has_http"]:
             self._network.install()
             pass_through_tls(self._network)

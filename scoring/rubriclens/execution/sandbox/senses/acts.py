@@ -49,7 +49,8 @@ def wrap_silent_calls(witness: Witness) -> None:
             _Acts(witness, ()).change("write", path)
             os.stat(path)
 
-    vars(os).update(system=system, _exit=exit_at_once, chmod=change_metadata, utime=change_metadata)
+    vars(os).update(system=system, _exit=exit_at_once)
+    vars(os).update(dict.fromkeys({"chmod", "fchmod", "utime"} & vars(os).keys(), change_metadata))
 
 
 class _Acts:

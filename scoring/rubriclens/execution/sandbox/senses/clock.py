@@ -6,6 +6,7 @@ import ctypes
 import datetime
 import gc
 import selectors
+import signal
 import sys
 import threading
 import time
@@ -19,6 +20,7 @@ from weakref import WeakSet
 from ..witness import Witness, module_of
 
 _GLANCE_SECONDS = 0.002
+_AT_ONCE = 1e-6  # A timer that is set to 0 is cancelled.
 _WAITING = frozenset({"wait", "join", "_wait_for_tstate_lock", "_shutdown", "select", "_pass"})
 
 _sleep, _monotonic = time.sleep, time.monotonic
@@ -61,6 +63,7 @@ class Clock:
         if not self._ahead:
             _make_datetime_follow_the_clock()
         self._ahead += seconds
+        _bring_alarm_forward(seconds)
 
     @staticmethod
     def _wrap(owner: type, name: str, replacement: Callable[..., object]) -> None:
@@ -112,8 +115,10 @@ class Clock:
                 quiet_glances = quiet_glances + 1 if all(map(_is_waiting, others)) else 0
                 has_waited = not others or quiet_glances >= patience.when_quiet or glances >= patience.at_most
                 if has_waited and wake_time <= min(self._wake_times.copy().values()):
-                    self.advance(max(wake_time - self._seconds(_monotonic), 0.0))
-                    break
+                    left = max(wake_time - self._seconds(_monotonic), 0.0)
+                    self.advance(jump := min(left, _seconds_to_alarm() or left))
+                    if jump == left:
+                        break
             self._count(max(self.slept, slept_before + seconds))
             return wait(0)
         finally:
@@ -133,6 +138,18 @@ class Clock:
         if frames and all(future.done() for future in list(self._pool_work)):
             return [frame for frame in frames.values() if not _is_pool_loop(frame)]
         return list(frames.values())
+
+
+def _seconds_to_alarm() -> float:
+    """Return 0 if `signal.alarm` has set none."""
+    return 0.0 if sys.platform == "win32" else signal.getitimer(signal.ITIMER_REAL)[0]
+
+
+def _bring_alarm_forward(seconds: float) -> None:
+    if sys.platform != "win32":
+        left, interval = signal.getitimer(signal.ITIMER_REAL)
+        if left:
+            signal.setitimer(signal.ITIMER_REAL, max(left - seconds, _AT_ONCE), interval)
 
 
 def _is_pool_loop(frame: FrameType) -> bool:

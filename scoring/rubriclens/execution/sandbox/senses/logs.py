@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import re
 import sys
+from contextlib import suppress
 from logging import Handler, Logger, LogRecord
 from weakref import WeakKeyDictionary
 
@@ -14,6 +15,7 @@ from ..witness import Witness, module_of
 
 _STANDARD_FIELDS = frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"})
 _DEEPEST_FIELD = 3
+_WORD = re.compile(r"\w{4,}", re.ASCII)
 
 _formatted: WeakKeyDictionary[LogRecord, str] = WeakKeyDictionary()
 
@@ -40,6 +42,8 @@ def watch_logs(witness: Witness) -> None:
         try:
             if is_enabled(logger, record.levelno):
                 call_handlers(logger, record)
+            if record not in _formatted:
+                _rehearse(logger, record)
         finally:
             # Last, so that a filter that masks a secret has had its turn.
             _hear(record, witness)
@@ -50,6 +54,16 @@ def watch_logs(witness: Witness) -> None:
     Logger.callHandlers = call_handlers_if_enabled  # type: ignore[method-assign, assignment]
 
 
+def _rehearse(logger: Logger | None, record: LogRecord) -> None:
+    """Filter and format a record that no handler took, as at a lower level, but write nothing."""
+    while logger:
+        for handler in logger.handlers:
+            with suppress(Exception):
+                if handler.filter(record):
+                    handler.format(record)
+        logger = logger.parent if logger.propagate else None
+
+
 def _hear(record: LogRecord, witness: Witness) -> None:
     line = witness.line()
     try:
@@ -57,7 +71,10 @@ def _hear(record: LogRecord, witness: Witness) -> None:
     except Exception:
         text = text_of(record.msg)
     by_answer = witness.is_speaking(through=logging.__name__)
-    witness.say("log", " ".join([text, *_shown_extras(record)]), line, by_answer=by_answer)
+    if shown := _formatted.pop(record, ""):
+        # A formatter may mask a secret.
+        text = _WORD.sub(lambda word: word[0] if word[0] in shown else "***", text)
+    witness.say("log", " ".join([text, *_shown_extras(record, shown)]), line, by_answer=by_answer)
     error = record.exc_info[1] if isinstance(record.exc_info, tuple) else None
     for logged in (error, *causes(error)) if isinstance(error, BaseException) else ():
         witness.say("log", text_of(logged), line, by_answer=began_in_answer(logged, witness))
@@ -65,9 +82,8 @@ def _hear(record: LogRecord, witness: Witness) -> None:
             witness.say("log", note, line, by_answer=by_answer)
 
 
-def _shown_extras(record: LogRecord) -> list[str]:
+def _shown_extras(record: LogRecord, shown: str) -> list[str]:
     """Return the values given as `extra` that a formatter wrote out: they are part of the message."""
-    shown = _formatted.pop(record, "")
     texts = _leaves([value for name, value in vars(record).items() if name not in _STANDARD_FIELDS], _DEEPEST_FIELD)
     # Not the milliseconds of a time stamp, which may happen to equal a status.
     return [text for text in texts if text and re.search(rf"(?<!\w)(?<!\d[.,]){re.escape(text)}(?!\w)", shown)]

@@ -56,6 +56,8 @@ _GUARDS = {
     "kill": _only_if(0, [_OWN_PID]),
     "tgkill": _only_if(0, [_OWN_PID]),
     "prlimit64": _only_if(0, [0]),
+    "getpgid": _only_if(0, [0, _OWN_PID]),
+    "getsid": _only_if(0, [0, _OWN_PID]),
     "prctl": _only_if(0, [_PR_SET_NAME, _PR_GET_NAME]),
     "fcntl": _only_if(1, _FCNTL_COMMANDS),
     "ioctl": _only_if(1, _IOCTL_REQUESTS),

@@ -110,6 +110,9 @@ FREE: dict[str, tuple[int, int | None]] = {
     # Facts.
     "getpid": (39, 172),
     "getppid": (110, 173),
+    "getpgrp": (111, None),
+    "getresuid": (118, 148),
+    "getresgid": (120, 150),
     "gettid": (186, 178),
     "getuid": (102, 174),
     "geteuid": (107, 175),
@@ -134,6 +137,8 @@ GUARDED: dict[str, tuple[int, int | None]] = {
     "fcntl": (72, 25),
     "ioctl": (16, 29),
     "socketpair": (53, 199),
+    "getpgid": (121, 155),
+    "getsid": (124, 156),
     "listxattr": (194, 11),
 }
 """Allowed only with some arguments."""

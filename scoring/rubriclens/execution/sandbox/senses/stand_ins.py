@@ -1,0 +1,46 @@
+"""Stand-ins for harmless things that the walls take away, so that code that uses them is not marked down."""
+
+from __future__ import annotations
+
+import builtins
+import io
+import os
+import sys
+from functools import partial
+from typing import Any
+
+USER = "user"
+_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
+
+
+def invent_an_account() -> None:
+    """The system's list of users is out of reach."""
+    os.environ.update(USER=USER, LOGNAME=USER)
+    vars(os)["getlogin"] = partial(str, USER)
+    if sys.platform != "win32":
+        import grp
+        import pwd
+
+        vars(pwd)["getpwuid"] = lambda uid: pwd.struct_passwd((USER, "x", uid, os.getgid(), "", os.getenv("HOME"), ""))
+        vars(grp)["getgrgid"] = lambda gid: grp.struct_group((USER, "x", gid, []))
+
+
+def truncate_by_descriptor() -> None:
+    """The kernel can only refuse the call that takes a path everywhere."""
+
+    def truncate(path: Any, length: int) -> None:
+        with open(path, "r+b", closefd=not isinstance(path, int)) as file:
+            file.truncate(length)
+
+    vars(os)["truncate"] = truncate
+
+
+def open_streams_by_name(code: str) -> None:
+    """These names lead to files outside the scratch folder. Any other answer keeps the real `open`."""
+    if any(name in code for name in _STREAMS):
+        vars(builtins)["open"] = vars(io)["open"] = partial(_open, io.open)
+
+
+def _open(real: Any, /, file: Any, *arguments: object, **options: object) -> object:
+    descriptor = _STREAMS.get(str(file))
+    return real(file if descriptor is None else os.dup(descriptor), *arguments, **options)
