@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rubriclens.errors import UnscorableError
 from rubriclens.inputs.answers import answer_from
 from rubriclens.rubric.loading import builtin_rubric
 from rubriclens.scorer import score_documents
@@ -46,7 +47,7 @@ REPLIES = {
     "original first": f"You wrote:\n{fenced(DRAFT)}I changed it to:\n{fenced(ANSWER)}",
     "original last": f"{fenced(ANSWER)}For comparison, the original:\n{fenced(DRAFT)}",
     "signature first": fenced("def transform_and_enrich_users(user_list):\n    ...") + fenced(ANSWER),
-    "usage after": f"{fenced(ANSWER)}Use it so:\n{fenced(USAGE)}Output:\n{fenced('[]', '')}{fenced('python a.py', 'bash')}",
+    "usage after": f"{fenced(ANSWER)}Use it so:\n{fenced(USAGE)}Output:\n{fenced('[]', '')}{fenced('ls', 'bash')}",
     "alternative after": f"{fenced(ANSWER)}Alternatively, if you prefer it short:\n{fenced(DRAFT)}",
     "excerpt after": fenced(ANSWER) + "Note:\n" + fenced("\n".join(ANSWER.split("\n")[10:19])),
     "reasoning": f"<think>\nMaybe\n{fenced(DRAFT)}no.\n</think>\n{fenced(ANSWER)}",
@@ -55,6 +56,33 @@ REPLIES = {
     "no fence": ANSWER,
     "no fence, with prose": f"Sure! Here is the function:\n\n{ANSWER}\n\nExplanation:\n1. It converts each ID.",
     "no fence, indented": f"Here it is:\n\n{indent(ANSWER, '    ')}\n\nThat should do it.",
+    **{
+        f"reasoning that ends with {end}": f"{start}\n{fenced(DRAFT)}{end}{ANSWER}"
+        for start, end in [
+            ("[THINK]", "[/THINK]"),
+            ("◁think▷", "◁/think▷"),
+            ("<|begin_of_thought|>", "<|end_of_thought|>"),
+            ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+            ("analysis", "assistantfinal"),
+        ]
+    },
+    "reasoning with an unclosed docstring": f'<think>\n```python\ndef f():\n    """Hm\nNo.</think>\n{fenced(ANSWER)}',
+    "reasoning after the answer": f"{fenced(ANSWER)}<thinking>\n{fenced(DRAFT)}</thinking>\nDone.",
+    "a tag that is talked about": f"{fenced(ANSWER)}I left out the `</think>` tag.",
+    "answer tags": f"<think>Hm.</think>\n<answer>\n{ANSWER}\n</answer>",
+    "HTML": f'<pre><code class="language-python">{ANSWER}</code></pre>',
+    "end token": f"{ANSWER}<|im_end|>",
+    "unclosed, then an end token": f"```python\n{ANSWER}</s>",
+    "fenced as Markdown": f"````markdown\n# Answer\n{fenced(ANSWER)}````\n",
+    "language on a line of its own": f"```\npython\n{ANSWER}\n```",
+    "alternative under a heading": f"{fenced(ANSWER)}### Alternative implementation\n{fenced(DRAFT)}",
+    "a warning after": f"{fenced(ANSWER)}A common mistake is this:\n{fenced(DRAFT)}",
+    "a correction": f"{fenced(DRAFT)}Wait, if you want it right, here is the fixed one:\n{fenced(ANSWER)}",
+    "cut off while repeating itself": f"{fenced(ANSWER)}Again:\n```python\n{ANSWER[: ANSWER.index('except')]}",
+    "a fence that the prompt opened": f"{ANSWER}\n```\n\nExample:\n{fenced(USAGE)}",
+    "no fence, but for the usage": f"{ANSWER}\n\nUse it so:\n{fenced(USAGE)}",
+    "no fence, then a list": f"{ANSWER}\n\n- `id`: made an integer",
+    "no fence, in Chinese": f"下面是代码。\n\n{ANSWER}\n\n这个函数会处理每条记录。",
     "CRLF": fenced(ANSWER).replace("\n", "\r\n"),
 }
 
@@ -90,8 +118,10 @@ def test_an_answer_in_parts_is_joined_at_its_own_lines():
         f"The broken file:\n{fenced(YAML + ':', 'yaml')}Fixed:\n{fenced(YAML, 'yaml')}"
         f"{fenced(JSON, 'JSON')}{fenced('port: 1', 'yaml')}",
         f"YAML first.\n\n{YAML}\n\nAnd the JSON:\n\n{JSON}\n\nThat is all.",
+        fenced(YAML, "yaml") + fenced(JSON, "javascript"),
+        fenced(f"{YAML}\n---\n# As JSON\n{JSON}", ""),
     ],
-    ids=["named", "unnamed", "among others", "no fence"],
+    ids=["named", "unnamed", "among others", "no fence", "JavaScript", "in one block"],
 )
 def test_both_config_files_are_found(reply):
     assert score_documents(builtin_rubric().prompt("prompt_2"), {"prompt_2.md": reply}).score == 25
@@ -123,6 +153,10 @@ PIECES = [
     "```python",
     "~~~",
     "```json",
+    "```md",
+    "python",
+    "<answer>",
+    "</s>",
     "<think>",
     "</think>",
     '"""',
@@ -145,3 +179,8 @@ def test_any_reply_gives_code_that_stands_on_its_own_lines(pieces, number):
     for source in read(reply, f"prompt_{number}").files.values():
         for line, (code, original) in enumerate(zip(source.lines, reply.split("\n"), strict=False), 1):
             assert original.startswith(source.margins.get(line, "") + code)
+
+
+def test_a_reply_of_endless_blocks_is_not_scored():
+    with pytest.raises(UnscorableError, match="1,000 code blocks"):
+        read(fenced("import os") * 1001)

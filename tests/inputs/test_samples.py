@@ -127,3 +127,31 @@ def test_a_cut_off_archive_keeps_what_came_before(tmp_path, score_file):
 def test_a_broken_problems_file(tmp_path, rows, cause):
     with pytest.raises(RubriclensError, match=cause):
         load_rubric(write_lines(tmp_path / "problems.jsonl", *rows))
+
+
+@pytest.mark.parametrize("key", ["completion", "solution"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "    return 1",
+        "def one():\n    return 1\n",
+        "from __future__ import annotations\ndef one():\n    return 1\n",
+        "Sure:\n```\ndef one():\n    return 1\n```",
+        "<think>Easy.</think>\ndef one():\n    return 1\n",
+        "The body:\n```python\n    return 1\n```",
+        "    return 1\n```\nFor example:\n```python\nprint(one())\n```",
+        "    return 1\n<|endoftext|>",
+    ],
+)
+def test_either_key_may_hold_a_body_a_function_or_a_reply(score_rows, key, text):
+    (card,) = score_rows({"task_id": "Own/1", key: text})[0].cards
+    assert lost(card) == {}
+
+
+def test_a_completion_that_is_cut_off_is_a_syntax_error(score_rows):
+    (card,) = score_rows(sample("    return 1\n\ndef two(", "Own/1"))[0].cards
+    assert lost(card) == {"syntax_error": 25}
+
+
+def test_a_line_that_is_cut_off_is_reported_at_its_end(score_rows):
+    assert "column 6" in score_rows('{"a":', RIGHT)[0].bad_lines[0].message

@@ -40,7 +40,7 @@ def parse_object(line: str) -> dict[str, Any]:
     if len(line) > _MAX_LINE:
         raise RubriclensError(f"the line is over the size limit of {_MAX_LINE:,} characters")
     try:
-        data = json.loads(_legible(line).lstrip("\ufeff"))
+        data = json.loads(_legible(line).lstrip("\ufeff").rstrip("\n"))
     except json.JSONDecodeError as error:
         raise RubriclensError(f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})") from error
     except (ValueError, RecursionError) as error:

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import codeop
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from rubriclens.errors import RubriclensError, UnscorableError
 from rubriclens.inputs.answers import documents_of
+from rubriclens.inputs.decoding import MAX_CHARACTERS
 from rubriclens.inputs.jsonl import parse_object, text_field
 from rubriclens.rubric.model import Prompt, Rubric
+from rubriclens.source import LINE_END
+
+_INDENTED = re.compile(r"[\r\n]*[ \t]\s*\S")
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ def parse_sample(line_text: str, line_number: int, rubric: Rubric) -> Sample:
     task = data.get("task_id")
     prompt = _prompt(rubric, str(task) if type(task) is int else text_field(data, "task_id"))
     if data.get("solution") is not None:
-        documents = _named(prompt, text_field(data, "solution"))
+        documents = _solved(prompt, text_field(data, "solution"))
     elif data.get("completion") is not None:
         documents = _completed(prompt, text_field(data, "completion"))
     else:
@@ -53,13 +59,56 @@ def _named(prompt: Prompt, text: str) -> dict[str, str]:
         return {prompt.files[0]: text}  # The line is sound: its card will say why the text cannot be scored.
 
 
+def _solved(prompt: Prompt, solution: str) -> dict[str, str]:
+    if prompt.given and not _defines_the_function(prompt, solution) and (code := _with_body(prompt.given, solution)):
+        return {prompt.files[0]: code}
+    return _named(prompt, solution)
+
+
 def _completed(prompt: Prompt, completion: str) -> dict[str, str]:
-    # Chat models put whole replies under this key too.
-    if not prompt.given or any(line.startswith("```") and len(line) > 3 for line in completion.split("\n")):
+    """Chat models put whole functions and whole replies under this key too."""
+    if not prompt.given:
         return _named(prompt, completion)
+    has_fence = any(line.startswith("```") for line in completion.split("\n"))
     if not _can_be_continued(prompt.given):
+        if has_fence:
+            return _named(prompt, completion)
         raise RubriclensError(f'the prompt of {prompt.id} is not Python, so a "completion" cannot continue it')
-    return {prompt.files[0]: prompt.given + completion}
+    continued = {prompt.files[0]: prompt.given + completion}
+    if _compiles(prompt.given + completion):
+        return continued
+    if _INDENTED.match(completion) and not has_fence:
+        return {prompt.files[0]: code} if (code := _with_body(prompt.given, completion)) else continued
+    return _solved(prompt, completion) if has_fence or _defines_the_function(prompt, completion) else continued
+
+
+def _defines_the_function(prompt: Prompt, text: str) -> bool:
+    return prompt.function is None or re.search(rf"\bdef +{re.escape(prompt.function.name)}\b", text) is not None
+
+
+def _with_body(given: str, text: str) -> str | None:
+    """Return the problem's code, continued by the indented body that a text starts with or has in its first block."""
+    from rubriclens.inputs.replies.blocks import scan
+    from rubriclens.inputs.replies.markers import unwrapped
+
+    lines = LINE_END.split(text)
+    if _INDENTED.match(text):
+        body = "\n".join(map(unwrapped, takewhile(lambda line: not line.startswith("```"), lines)))
+    else:
+        body = next(("\n".join(block.lines) for block in scan(lines).blocks), "")
+    code = f"{given}{body}\n"
+    return code if _INDENTED.match(body) and _compiles(code) else None
+
+
+def _compiles(code: str) -> bool:
+    if len(code) > MAX_CHARACTERS:
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(code, "<sample>", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
 
 
 @lru_cache(maxsize=1024)

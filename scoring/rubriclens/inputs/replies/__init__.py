@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rubriclens.errors import UnscorableError
 from rubriclens.inputs.replies.blocks import Block, scan
-from rubriclens.inputs.replies.choosing import choose_config, choose_python
-from rubriclens.inputs.replies.unfenced import unfenced_config, unfenced_python, without_trailing_prose
+from rubriclens.inputs.replies.choosing import choose_config, choose_python, holds_an_answer
+from rubriclens.inputs.replies.unfenced import each_config, unfenced_config, unfenced_python, without_trailing_prose
 from rubriclens.rubric.model import Prompt
 from rubriclens.source import Answer, Source
+
+MOST_BLOCKS = 1_000
 
 
 def answer_in_reply(prompt: Prompt, reply: Source) -> Answer:
     layout = scan(reply.lines)
+    if len(layout.blocks) > MOST_BLOCKS:
+        raise UnscorableError(f"{reply.name} is over the limit of {MOST_BLOCKS:,} code blocks")
     files, absences, origins = {}, {}, []
     for name in prompt.files:
         if taken := _take(prompt, name, layout.blocks, layout.prose):
@@ -27,10 +32,13 @@ def answer_in_reply(prompt: Prompt, reply: Source) -> Answer:
 
 def _take(prompt: Prompt, name: str, fenced: Sequence[Block], prose: Sequence[str]) -> list[Block]:
     if prompt.is_config:
-        fenced = [without_trailing_prose(block, python=False) for block in fenced]
+        fenced = [part for block in fenced for part in each_config(without_trailing_prose(block, python=False))]
         return choose_config(prompt, name, fenced) or choose_config(prompt, name, unfenced_config(prompt, prose))
     fenced = [without_trailing_prose(block, python=True) for block in fenced]
-    return choose_python(prompt, fenced) or choose_python(prompt, unfenced_python(prose))
+    if holds_an_answer(prompt, taken := choose_python(prompt, fenced)):
+        return taken
+    bare = choose_python(prompt, unfenced_python(prose))
+    return bare if holds_an_answer(prompt, bare) else taken or bare
 
 
 def _source(reply: Source, blocks: Sequence[Block]) -> Source:

@@ -11,17 +11,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from os.path import commonprefix
 
+from rubriclens.inputs.replies.markers import REASONING_END, REASONING_START
+
 _OPENING = re.compile(r"(?P<before>[^`]*?)(?P<fence>`{3,}|(?<![^\s>])~{3,}(?!~))[ \t]*(?P<info>[^`~]*)")
 _TAG_OPENING = re.compile(r"\s*(\[(?P<square>PYTHON)\]|<(?P<angle>code)>)\s*", re.IGNORECASE)
 _MARGIN = re.compile(r"[ \t]*(?:>[ \t]*)*")
-_REASONING = r"(?:think|thinking|thought|reasoning|scratchpad)"
-_REASONING_START = re.compile(rf"\s*<{_REASONING}>", re.IGNORECASE)
-_REASONING_END = re.compile(rf"</{_REASONING}>", re.IGNORECASE)
+_NAMED_FENCE = re.compile(r"[`~]+\s*[A-Za-z][\w+]*")
+_LANGUAGES = ("python", "python3", "yaml", "json")
 _TRIPLE_QUOTE = re.compile(r"\"\"\"|'''")
 _LANGUAGE = re.compile(r"[\s{.]*([\w+#.-]*)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Block:
     first_line: int
     lines: tuple[str, ...]
@@ -73,27 +74,46 @@ def margin_of(line: str) -> str:
 
 def scan(lines: Sequence[str]) -> Layout:
     layout = Layout()
-    lead_in, number = "", 0
+    ends = {index: end.end() for index, line in enumerate(lines) if (end := REASONING_END.search(line))}
+    last_end = max(ends, default=-1)
+    lead_in, outer_fence = "", None
     while (index := len(layout.prose)) < len(lines):
         line = lines[index]
-        if end := _REASONING_END.search(line):
-            # All that came before was reasoning, even where a chat template swallowed the opening tag.
+        if index <= last_end and REASONING_START.match(line):
+            start, index = index, next(at for at in range(index, len(lines)) if at in ends)
+            layout.has_draft |= any("```" in each for each in lines[start : index + 1])
+            layout.prose += [""] * (index - start)
+        elif index in ends:
+            # All that came before was reasoning: a chat template swallowed the opening tag.
             layout = Layout([], [""] * index, layout.has_draft or bool(layout.blocks))
-            line, lead_in, number = line[end.end() :], "", 0
+        if index in ends:
+            line, lead_in = lines[index][ends[index] :], ""
         opening = _opening(line)
         if opening is None:
-            layout.prose.append("" if _REASONING_START.match(line) else line)
+            layout.prose.append("" if REASONING_START.match(line) else line)
             lead_in = line.strip() or lead_in
             continue
         before, fence, language = opening
-        body, used, closed = _body(lines, index + 1, fence)
+        if line.strip() == outer_fence or (language in ("markdown", "md") and _holds_a_block(lines, index + 1)):
+            outer_fence = fence if language else None
+            layout.prose.append("")
+            continue
+        first = index + 1
+        if not language and first < len(lines) and lines[first].strip() in _LANGUAGES:
+            language, first = lines[first].strip(), first + 1
+        body, used, closed = _body(lines, first, fence)
         if any(each.strip() for each in body):
-            number += 1
-            said = before.strip(" \t>") or lead_in
-            layout.blocks.append(Block(index + 2, body, language, said, number, closed, margin_of(before)))
-        layout.prose += [""] * (used + 1)
+            said, number = before.strip(" \t>") or lead_in, len(layout.blocks) + 1
+            layout.blocks.append(Block(first + 1, body, language, said, number, closed, margin_of(before)))
+        layout.prose += [""] * (used + first - index)
         lead_in = ""
     return layout
+
+
+def _holds_a_block(lines: Sequence[str], start: int) -> bool:
+    """Tell whether the next fence opens a block, as it does where a whole reply is fenced as Markdown."""
+    fences = (lines[at].strip() for at in range(start, len(lines)) if "```" in lines[at] or "~~~" in lines[at])
+    return _NAMED_FENCE.fullmatch(next(fences, "")) is not None
 
 
 def _opening(line: str) -> tuple[str, str, str] | None:
@@ -118,9 +138,9 @@ def _body(lines: Sequence[str], start: int, fence: str) -> tuple[tuple[str, ...]
         if bare.startswith(fence) and open_quote:
             passed_fence = passed_fence or index  # An example inside a docstring, unless that never ends.
         elif bare.startswith(fence):
-            reopens = re.fullmatch(r"[`~]+\s*[A-Za-z][\w+]*", bare) is not None
+            reopens = _NAMED_FENCE.fullmatch(bare) is not None
             return tuple(lines[body]), index - start + (not reopens), not reopens
-        elif _REASONING_END.fullmatch(bare) and not open_quote:
+        elif REASONING_END.fullmatch(bare) and not open_quote:
             return tuple(lines[body]), index - start, False
         else:
             for quote in _TRIPLE_QUOTE.findall(line):

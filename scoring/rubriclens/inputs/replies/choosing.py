@@ -21,10 +21,13 @@ _NEW = r"refactor|rewrit|fixed|correct|repair|improv|clean|final|after|updated|n
 _QUOTES_THE_ORIGINAL = re.compile(rf"\b(?:{_OLD})\b", re.IGNORECASE)
 _BRINGS_THE_ANSWER = re.compile(rf"\b(?:{_NEW})", re.IGNORECASE)
 _AN_ASIDE = re.compile(
-    r"\b(usage|example|to (use|run|call|test|try)|(use|run|call|test|try) (it|this)|tests?|alternative(ly)?|"
-    r"if you (prefer|want|need)|optional(ly)?|output)\b",
+    r"\b(usage|example|to (use|run|call|test|try)|(use|run|call|test|try) (it|this)|tests?|output)\b", re.IGNORECASE
+)
+_ANOTHER_WAY = re.compile(
+    r"\b(alternative|optional|bonus|if you('d| would)? (prefer|want|need|like|rather)|common (mistake|pitfall))",
     re.IGNORECASE,
 )
+_A_CORRECTION = re.compile(r"\b(fixed|corrected|final|wait|oops|sorry)\b", re.IGNORECASE)
 _SAME_TEXT = 0.9
 _FRAGMENT = 0.3
 """A block this much smaller than another is a remark on it, not a new answer."""
@@ -40,10 +43,17 @@ def choose_python(prompt: Prompt, blocks: Sequence[Block]) -> list[Block]:
     defining = [block for block in python if name and _defines(block, name)]
     candidates = _prefer(defining, lambda block: block in fresh) or _prefer(fresh, _stands_alone)
     candidates = _prefer(candidates, lambda block: not _uses_the_answer(prompt, block))
+    candidates = _prefer(candidates, lambda block: block.closed or parse_python(block.code) is not None)
     main = _last_whole(_prefer(candidates, lambda block: not _is_placeholder(block)))
     others = [block for block in fresh if block is not main and block not in defining]
     parts = [main] if prompt.function else [main, *_entry_point(main, others)]
     return sorted(_with_what_they_need(parts, others), key=lambda block: block.first_line)
+
+
+def holds_an_answer(prompt: Prompt, blocks: Sequence[Block]) -> bool:
+    """Tell the blocks of an answer from those that can only be an example of its use."""
+    function = prompt.function
+    return any(_defines(block, function.name) if function else _stands_alone(block) for block in blocks)
 
 
 def choose_config(prompt: Prompt, name: str, blocks: Sequence[Block]) -> list[Block]:
@@ -78,7 +88,7 @@ def _config_language(block: Block) -> str | None:
         return "yaml"
     if "json" in block.language:
         return "json"
-    if block.language not in _UNNAMED or not block.content:
+    if block.language not in (*_UNNAMED, "js", "javascript") or not block.content:
         return None
     if block.content[0].startswith("{"):
         return "json"
@@ -96,6 +106,8 @@ def _is_original(prompt: Prompt, block: Block) -> bool:
 
 
 def _is_aside(block: Block) -> bool:
+    if _ANOTHER_WAY.search(block.lead_in):
+        return not _A_CORRECTION.search(block.lead_in)
     return bool(_AN_ASIDE.search(block.lead_in)) and not _BRINGS_THE_ANSWER.search(block.lead_in)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rubriclens.inputs.replies.blocks import Block, margin_of
+from rubriclens.inputs.replies.markers import unwrapped
 from rubriclens.rubric.model import Prompt
 
 _STARTS_PYTHON = re.compile(
@@ -20,7 +21,10 @@ _STARTS_PYTHON = re.compile(
 _WORDS = re.compile(
     r"[*_>\d.\s-]*(?P<first>[^\W\d][\w'\u2019]*)(?:[,!]?[*_]* +[`*]*[^\W\d]|[:.!][*_]*$|:[*_]* +\w+ \w)"
 )
+# A list item, a table, bold or inline code, or a sentence in a script that has no spaces.
+_MARKUP = re.compile(r"(?:[-*+|]|\d+[.)]) |\*\*\w.*\*\*|`|[^\x00-\x7f][^=(]*$")
 _YAML_LINE = re.compile(r"""\s|#|- |---|["']?[a-z_][\w.-]*["']?\s*:""")
+_BETWEEN = ("#", "//", "---")
 
 
 def parse_python(code: str) -> ast.Module | None:
@@ -42,6 +46,7 @@ def without_trailing_prose(block: Block, *, python: bool) -> Block:
     """End a block that was never closed where the model went back to talking."""
     if block.closed or (python and parse_python(block.code)):
         return block
+    block = replace(block, lines=tuple(map(unwrapped, block.lines)))
     codes = block.code.split("\n")
     prose = _prose_lines(codes) if python else [index for index, code in enumerate(codes) if _is_prose_in_config(code)]
     return replace(block, lines=block.lines[: prose[0]]) if prose and prose[0] else block
@@ -50,6 +55,7 @@ def without_trailing_prose(block: Block, *, python: bool) -> Block:
 def unfenced_python(lines: Sequence[str]) -> list[Block]:
     if any(line.strip() for line in lines) and is_python("\n".join(lines)):
         return [_trimmed(lines, 0, len(lines), "")]
+    lines = [*map(unwrapped, lines)]
     blocks = []
     start, lead_in = 0, ""
     for stop in (*_prose_lines(lines), len(lines)):
@@ -61,6 +67,7 @@ def unfenced_python(lines: Sequence[str]) -> list[Block]:
 
 
 def unfenced_config(prompt: Prompt, lines: Sequence[str]) -> list[Block]:
+    lines = [*map(unwrapped, lines)]
     blocks = []
     index, lead_in = 0, ""
     while index < len(lines):
@@ -77,6 +84,19 @@ def unfenced_config(prompt: Prompt, lines: Sequence[str]) -> list[Block]:
         blocks.append(_trimmed(lines, index, stop, lead_in))
         index = stop
     return blocks
+
+
+def each_config(block: Block) -> list[Block]:
+    """Split a block that holds the YAML, and the JSON after it."""
+    codes = block.code.split("\n")
+    brace = next((index for index, code in enumerate(codes) if code.rstrip() == "{"), 0)
+    settings = [index for index in range(brace) if codes[index].strip() and not codes[index].startswith(_BETWEEN)]
+    if len(settings) < 2 or not _YAML_LINE.match(codes[settings[0]]):
+        return [block]
+    return [
+        replace(block, lines=block.lines[: settings[-1] + 1], language="yaml"),
+        replace(block, first_line=block.first_line + brace, lines=block.lines[brace:], language="json"),
+    ]
 
 
 def _trimmed(lines: Sequence[str], start: int, stop: int, lead_in: str) -> Block:
@@ -96,6 +116,8 @@ def _prose_lines(lines: Sequence[str]) -> list[int]:
 
 
 def _is_sentence(line: str) -> bool:
+    if _MARKUP.match(line[:200]):
+        return parse_python(line) is None
     words = None if margin_of(line).strip(">") else _WORDS.match(line[:200])
     if words is None or keyword.iskeyword(words["first"]) or keyword.issoftkeyword(words["first"]):
         return line.strip() in ("---", "***")
