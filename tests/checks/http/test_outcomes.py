@@ -32,6 +32,10 @@ def test_the_reference_earns_everything_with_no_advice():
         ("print('Failed', time.time(), datetime.datetime.now(), uuid.uuid4(), time.perf_counter())", 2),
         ("print('Failed:', error if error.response is None else error.response.text)", 2),
         ("raise", 2),
+        ("traceback.print_exc()", 2),
+        ("raise RuntimeError('Failed') from error", 2),
+        ("raise ExceptionGroup('Failed', [error])", 2),
+        ("return error", 2),
         ("error.add_note('Failed'); raise", 2),
         ("error.add_note(f'Status {getattr(error.response, \"status_code\", 0)}'); raise", 0),
         ("error.add_note(f'Status {getattr(error.response, \"status_code\", 0)}'); logging.exception('Failed')", 0),
@@ -118,3 +122,22 @@ def test_the_scenarios_of_advice_move_no_point():
     card = score("prompt_4", answer(body), run=True)
     assert {"handle_202", "handle_non_json"} <= {finding.check for finding in card.findings}
     assert not {"no_token_leak", "explicit_timeout"} & set(lost(card))
+
+
+@pytest.mark.parametrize(
+    ("change", "points"),
+    [("text.replace(record.args[0], '***')", 0), ("json.dumps({'message': text})", 2)],
+)
+@pytest.mark.parametrize("level", ["debug", "error"])
+def test_a_logged_token_has_leaked_unless_the_formatter_masks_it(level, change, points):
+    top = f"""
+        class Layout(logging.Formatter):
+            def format(self, record):
+                text = super().format(record)
+                return {change}
+        log, stream = logging.getLogger("crm"), logging.StreamHandler()
+        stream.setFormatter(Layout())
+        log.addHandler(stream)
+    """
+    code = answer(f"log.{level}('Using %s', api_token)\nrequests.post(GOOD)", top)
+    assert lost(score("prompt_4", code, run=True)).get("no_token_leak", 0) == points

@@ -41,9 +41,12 @@ def own_messages(run: Run) -> list[Message]:
 
 
 def _said(run: Run) -> Iterator[tuple[str, int | None]]:
-    yield from ((each.text, each.line) for each in run.utterances if each.by_answer and not each.during_import)
+    for each in run.utterances:
+        # `traceback.print_exc` speaks for the answer when the exception is the answer's own.
+        if (each.by_answer or (each.line and _TRACEBACK.match(each.text))) and not each.during_import:
+            yield each.text, each.line
     if run.raised and (run.raised.by_answer or run.raised.type == "AssertionError"):
-        yield run.raised.message, run.line
+        yield from ((text, run.line) for text in (*reversed(run.raised.chain), run.raised.message))
     statuses = [request.status for request in run.requests if request.status]
     yield " ".join(str(each) for each in values_in(run.value) if isinstance(each, str) or each in statuses), None
 

@@ -134,9 +134,18 @@ def _print(state: State, arguments: Arguments) -> None:
         state.remark("printed", state.texts(arguments.positional), arguments.node)
 
 
+def _may_mask_logs(state: State) -> bool:
+    """Whether the answer has a filter, or a class that may be a filter or formatter, to change what is logged."""
+    module = state.module
+    bases = (module.resolve(base) or "" for each in module.nodes(ast.ClassDef) for base in each.bases)
+    return any(base.endswith(("Filter", "Formatter")) for base in bases) or any(
+        each.attr == "addFilter" for each in module.nodes(ast.Attribute)
+    )
+
+
 def _log(state: State, arguments: Arguments, skipped: int = 0) -> None:
-    if any(each.attr == "addFilter" for each in state.module.nodes(ast.Attribute)):
-        return  # A filter may mask the text.
+    if _may_mask_logs(state):
+        return
     message, *values = arguments.positional[skipped:] or (HOLE,)
     text = state.text(message)
     state.remark("logged", percent_format(state, text, tuple(values)) if values else text, arguments.node)

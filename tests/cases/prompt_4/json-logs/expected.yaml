@@ -1,0 +1,2 @@
+about: A JSON log formatter writes the status from extra fields.
+lost: {}

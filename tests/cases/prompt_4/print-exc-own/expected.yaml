@@ -1,0 +1,2 @@
+about: The answer prints the traceback of its own exceptions.
+lost: {retry_resilience: 2}

@@ -1,0 +1,2 @@
+about: A log formatter masks the token.
+lost: {}
