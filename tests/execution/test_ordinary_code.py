@@ -57,3 +57,25 @@ def test_an_alarm_keeps_time_with_sleep(alarm, ending):
 
 def test_a_breakpoint_that_was_left_in_is_a_wait_for_input():
     assert call("def f():\n    breakpoint()\n    return 1").problem.startswith("waited for input")
+
+
+def test_time_stands_still_while_a_thread_is_slow_to_start():
+    code = """
+    import select, threading, time
+    class Slow(threading.Thread):
+        def _bootstrap_inner(self):
+            select.select([], [], [], 0.02)  # Real time, as on a busy machine.
+            super()._bootstrap_inner()
+    def f():
+        woken = []
+        def nap(seconds):
+            time.sleep(seconds)
+            woken.append(seconds)
+        threads = [threading.Thread(target=nap, args=[9]), Slow(target=nap, args=[3])]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+        return woken
+    """
+    assert value_of(code) == [3, 9]

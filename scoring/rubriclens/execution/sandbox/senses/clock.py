@@ -17,7 +17,7 @@ from types import FrameType, MethodType
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
-from ..witness import Witness, module_of
+from ..witness import Witness, module_of, stack
 
 _GLANCE_SECONDS = 0.002
 _AT_ONCE = 1e-6  # A timer that is set to 0 is cancelled.
@@ -157,7 +157,10 @@ def _is_pool_loop(frame: FrameType) -> bool:
 
 
 def _is_waiting(frame: FrameType) -> bool:
-    return frame.f_code.co_name in _WAITING and module_of(frame) in ("threading", "selectors", __name__)
+    if frame.f_code.co_name not in _WAITING or module_of(frame) not in ("threading", "selectors", __name__):
+        return False
+    # One that waits for a new thread to start is about to go on, and perhaps to start the next.
+    return not any(caller.f_code is threading.Thread.start.__code__ for caller in stack(frame))
 
 
 def _make_datetime_follow_the_clock() -> None:
