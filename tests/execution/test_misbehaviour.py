@@ -5,6 +5,8 @@ import pytest
 
 from rubriclens.execution import limits, usage
 from rubriclens.execution.model import Ending, Mode, Scenario
+from rubriclens.judging import plan_scenarios
+from rubriclens.rubric.loading import builtin_rubric
 from tests.execution.running import call, on_linux, program
 from tests.support import shared_runner
 
@@ -76,6 +78,22 @@ def test_other_bad_endings(body, problem):
     assert (result.problem, result.line) == (problem, 3)
 
 
+@on_linux
+def test_memory_that_is_used_up_in_small_pieces_is_still_reported(monkeypatch):
+    monkeypatch.setattr(limits, "MEMORY_BYTES", 160 << 20)
+    assert "out of memory" in call("def f(users):\n    while True:\n        users.append({})", []).problem
+
+
+@on_linux
+def test_a_slow_flood_shortens_the_wait_as_a_hang_does(monkeypatch):
+    counts = []
+    monkeypatch.setattr(limits, "SHORT_SECONDS", 0)
+    monkeypatch.setattr(limits, "patience", lambda hangs: counts.append(hangs) or (30, 30))
+    code = program("import time\ndef f():\n    while time.process_time() < 0.2: pass\n    print('x' * 2_000_000)")
+    shared_runner().run(code, {str(n): Scenario(Mode.CALL) for n in range(5)})
+    assert max(counts) > 0
+
+
 def test_a_refused_shell_call_is_survived():
     result = misbehave("return os.system('echo hi') != 0")
     assert (result.value, result.stdout) == (True, "")
@@ -100,9 +118,10 @@ def test_hangs_shorten_the_wait_but_spare_healthy_scenarios(monkeypatch):
     assert [run.succeeded for run in runs.values()] == [True, False] * 6
 
 
-def test_twelve_hangs_fit_in_twenty_seconds_of_one_core():
-    patient = limits.PATIENT_HANGS * max(limits.CPU_SECONDS, limits.BLOCKED_SECONDS)
-    assert patient + (12 - limits.PATIENT_HANGS) * limits.SHORT_SECONDS < 15
+def test_a_hang_in_every_built_in_scenario_fits_in_twenty_seconds_of_one_core():
+    scenarios = max(len(plan_scenarios(prompt)) for prompt in builtin_rubric().prompts.values())
+    cpu, blocked = map(sum, zip(*map(limits.patience, range(scenarios)), strict=True))
+    assert max(cpu, blocked / 2) < 15  # At least two scenarios run at a time.
 
 
 @on_linux

@@ -8,6 +8,9 @@ BLOCKED_SECONDS = 3.0
 PATIENT_HANGS = 2
 SHORT_SECONDS = 0.75
 """Both limits, once an answer has hung in `PATIENT_HANGS` scenarios."""
+MANY_HANGS = 6
+SHORTEST_CPU_SECONDS = 0.25
+"""The limit of CPU time, once it has hung in `MANY_HANGS` scenarios."""
 SECONDS_AN_ATTEMPT = 0.01
 """What each HTTP attempt adds to both."""
 STARVED_SECONDS = 120.0
@@ -32,6 +35,13 @@ HASTY_ATTEMPTS = 200
 MOST_ATTEMPTS = 700
 RETRY_SECONDS = 660
 """Virtual time for which it may go on after `FEW_ATTEMPTS`."""
+
+
+def patience(hangs: int) -> tuple[float, float]:
+    """Return the limits of CPU time and of time blocked, for an answer that has hung in so many scenarios."""
+    if hangs < PATIENT_HANGS:
+        return CPU_SECONDS, BLOCKED_SECONDS
+    return SHORT_SECONDS if hangs < MANY_HANGS else SHORTEST_CPU_SECONDS, SHORT_SECONDS
 
 
 class Limit(StrEnum):

@@ -133,7 +133,7 @@ def _supervise(sessions: list[Session], heed_cancel: Callable[[], None]) -> list
                 heed_cancel()
                 hangs = sum(session.has_hung for session in sessions)
                 for session in sessions:
-                    session.inspect(is_patient=hangs < limits.PATIENT_HANGS)
+                    session.inspect(hangs)
         finally:
             for session in sessions:
                 session.abandon()

@@ -17,7 +17,7 @@ from rubriclens.execution.endings import conclude
 from rubriclens.execution.launching import Launcher, Process, WorkerLostError, could_not_start
 from rubriclens.execution.limits import Limit
 from rubriclens.execution.messages import GarbledError
-from rubriclens.execution.model import Program, Run, Scenario
+from rubriclens.execution.model import Ending, Program, Run, Scenario
 from rubriclens.execution.record import Record
 from rubriclens.execution.scratch import Folder
 from rubriclens.execution.watchdog import Watchdog
@@ -44,21 +44,26 @@ class Session:
         self._is_abandoned = False
         self._exceeded: Limit | None = None
         self._ticks_stopping = 0
+        self._was_slow_to_stop = False
 
     @property
     def has_hung(self) -> bool:
-        return self._exceeded in (Limit.CPU, Limit.BLOCKED)
+        """A loop that is slow to reach the limit of output or memory counts too."""
+        return self._was_slow_to_stop or self._exceeded in (Limit.CPU, Limit.BLOCKED)
 
     def run(self) -> Run:
         if self._is_abandoned:
             raise UnscorableError("the run was abandoned")
         with Folder(self._launcher.prefix, self._program, self._scenario) as folder:
             record = Record(self._scenario, folder.mask)
-            status = self._attend(self._launcher.launch(), folder, record)
+            watchdog = Watchdog(folder, self._scenario.cpu_seconds)
+            status = self._attend(self._launcher.launch(), folder, record, watchdog)
             self._rule_out_other_causes(record, status)
-            return conclude(self._program, record, folder, self._exceeded or folder.exceeded(), status)
+            run = conclude(self._program, record, folder, self._exceeded or folder.exceeded(), status)
+        self._was_slow_to_stop = run.ending is Ending.STOPPED and watchdog.cpu_used > limits.SHORT_SECONDS
+        return run
 
-    def inspect(self, *, is_patient: bool) -> None:
+    def inspect(self, hangs: int) -> None:
         with self._lock:
             if not self._live:
                 return
@@ -67,7 +72,7 @@ class Session:
                 self._ticks_stopping += 1
                 if self._ticks_stopping >= _TICKS_TO_STOP:
                     self._signal(_KILL)
-            elif exceeded := watchdog.inspect(record.pid, record.attempts, is_patient=is_patient):
+            elif exceeded := watchdog.inspect(record.pid, record.attempts, hangs):
                 self._exceeded = exceeded
                 self._signal(_STOP)
 
@@ -81,10 +86,10 @@ class Session:
             with suppress(OSError):
                 os.kill(self._live[0].pid, number)
 
-    def _attend(self, process: Process, folder: Folder, record: Record) -> int:
+    def _attend(self, process: Process, folder: Folder, record: Record, watchdog: Watchdog) -> int:
         try:
             with self._lock:
-                self._live = (process, record, Watchdog(folder, self._scenario.cpu_seconds))
+                self._live = (process, record, watchdog)
             if not self._is_abandoned:
                 self._converse(process, self._job(folder, record), record)
         except GarbledError:

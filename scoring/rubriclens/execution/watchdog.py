@@ -19,8 +19,9 @@ class Watchdog:
         self._began = self._last_look = time.monotonic()
         self._blocked_seconds = 0.0
         self._attempts = 0
+        self.cpu_used = 0.0
 
-    def inspect(self, pid: int | None, attempts: int, *, is_patient: bool) -> Limit | None:
+    def inspect(self, pid: int | None, attempts: int, hangs: int) -> Limit | None:
         """`pid` is None until the answer starts."""
         now = time.monotonic()
         # If this process was itself held up, the other may have been waiting for it.
@@ -32,12 +33,12 @@ class Watchdog:
         # One that is making requests spends its time waiting for our replies.
         if not usage.is_runnable and attempts == self._attempts:
             self._blocked_seconds += elapsed
-        self._attempts = attempts
-        return self._folder.exceeded() or _too_much(usage) or self._too_long(usage, is_patient)
+        self._attempts, self.cpu_used = attempts, usage.cpu_seconds
+        return self._folder.exceeded() or _too_much(usage) or self._too_long(usage, hangs)
 
-    def _too_long(self, usage: Usage, is_patient: bool) -> Limit | None:
+    def _too_long(self, usage: Usage, hangs: int) -> Limit | None:
         extra = self._attempts * limits.SECONDS_AN_ATTEMPT
-        cpu, blocked = (limits.CPU_SECONDS, limits.BLOCKED_SECONDS) if is_patient else (limits.SHORT_SECONDS,) * 2
+        cpu, blocked = limits.patience(hangs)
         if usage.cpu_seconds > (self._cpu_seconds or cpu) + extra:
             return Limit.CPU
         return Limit.BLOCKED if self._blocked_seconds > blocked + extra else None

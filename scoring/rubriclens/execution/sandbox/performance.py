@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import inspect
+import mmap
 import os
 import sys
 import threading
@@ -20,17 +21,20 @@ from .witness import Witness
 
 Job = dict[str, Any]
 
+_RESERVE_BYTES = 8 << 20
+
 
 def perform(job: Job, witness: Witness) -> NoReturn:
     test = _compile_test(job["test"], witness) if job["test"] else None
     # The answer gets the depth of stack that it would have alone.
     sys.setrecursionlimit(sys.getrecursionlimit() + 20)
+    # Address space to report with, should the answer use up the rest.
+    reserve = mmap.mmap(-1, _RESERVE_BYTES)
     try:
         value = _run_script(job, witness) if job["mode"] == "script" else _run_function(job, test, witness)
         ending = {"ending": "returned", "value": encode(value)}
     except MemoryError as error:
-        # The frames may hold all the memory that there is.
-        traceback.clear_frames(error.__traceback__)
+        reserve.close()
         ending = {"ending": "stopped", "limit": "memory", "line": last_answer_line(error, witness)}
     except SystemExit as error:
         ending = _exited(error, witness)
