@@ -192,3 +192,10 @@ def test_version_and_rules():
     assert rubriclens("--version").stdout == f"rubriclens {__version__}\n"
     assert "0.7 each, up to 1.4 (advanced) in prompt_1" in rubriclens("rules").stdout
     assert "Bad:\n" in rubriclens("rules", "nested_loops").stdout
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_an_error_and_no_verdict():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, "score", "--static", PERFECT], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "rubriclens: cannot write the report: No space left on device\n")

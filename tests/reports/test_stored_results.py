@@ -104,6 +104,7 @@ def test_noise(tmp_path, before, after, beyond_noise):
     [
         ('{"schema": 2, "submissions": []}', "newer"),
         ("[]", "not a result"),
+        ('{"schema": 1, "submissions": [], "score": NaN}', "NaN is no number"),
         ('{"schema": 1, "submissions": [1]}', "damaged"),
     ],
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from fractions import Fraction
@@ -15,6 +17,7 @@ from rubriclens.batch.pool import Settings
 from rubriclens.batch.scoring import count_answers, score_entries
 from rubriclens.cli import options
 from rubriclens.cli.terminal import progress, show, warn
+from rubriclens.errors import RubriclensError
 from rubriclens.report.plain import one_line
 from rubriclens.results import Submission
 from rubriclens.rubric.loading import load_rubric
@@ -60,6 +63,11 @@ def command(
         submissions = score_entries(work.entries, settings, prompt_id, advance)
     try:
         show(_report(submissions, form, out))
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        sys.stdout = io.StringIO()  # Python would try the rest of the buffer again as it exits.
+        raise RubriclensError(f"cannot write the report: {error.strerror}") from error
     finally:  # A closed pipe must not cost the run.
         if out:
             run = import_module("rubriclens.report.results_folder").write_run(out, submissions, datetime.now())

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from rubriclens.errors import RubriclensError
 from rubriclens.inputs.discovery import RESULTS_FILE
@@ -96,13 +96,17 @@ def _read_json(file: Path) -> Any:
     try:
         data = file.read_bytes()
         try:
-            return json.loads(data)  # From bytes, it knows a BOM and UTF-16.
+            return json.loads(data, parse_constant=_refuse)  # From bytes, it knows a BOM and UTF-16.
         except UnicodeDecodeError:
-            return json.loads(data.decode("cp1252"))
+            return json.loads(data.decode("cp1252"), parse_constant=_refuse)
     except OSError as error:
         raise RubriclensError(f"cannot read {file}: {error.strerror}") from error
     except (ValueError, RecursionError) as error:
         raise RubriclensError(f"{file} is not JSON: {error}") from error
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(f"{constant} is no number")
 
 
 def _submission(data: dict[str, Any]) -> StoredSubmission:
