@@ -156,10 +156,10 @@ def endurance(folder: Path) -> Iterator[Row]:
 
 
 def _footprint(pid: int) -> tuple[int, int, int]:
-    """Return the memory, the processes and the descriptors of a process and all below it. Shared pages count once."""
+    """Return the resident memory, the processes and the descriptors of a process and all below it."""
     place = Path("/proc", str(pid))
     children = [int(child) for task in place.glob("task/*/children") for child in task.read_text().split()]
-    kilobytes = int(re.findall(r"^Pss: +(\d+)", (place / "smaps_rollup").read_text(), re.MULTILINE)[0])
+    kilobytes = int(re.findall(r"^Rss: +(\d+)", (place / "smaps_rollup").read_text(), re.MULTILINE)[0])
     own = (kilobytes * 1024, 1, len(list((place / "fd").iterdir())))
     memory, processes, descriptors = map(sum, zip(own, *map(_footprint, children), strict=True))
     return memory, processes, descriptors

@@ -17,6 +17,12 @@ class Protocol(LanguageServerProtocol):
     def exit_status(self) -> int:
         return 0 if self._shutdown else 1
 
+    def _execute_handler(self, msg_id: int | str, *arguments: Any, **options: Any) -> None:
+        """Let go of a handler's future when it is done. pygls keeps one for every notification, so for every key."""
+        super()._execute_handler(msg_id, *arguments, **options)
+        if future := self._request_futures.get(msg_id):
+            future.add_done_callback(lambda _: self._request_futures.pop(msg_id, None))
+
     @lsp_method(types.INITIALIZE)
     def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
         """Settle on UTF-16, which every client has. pygls would take the client's favourite."""

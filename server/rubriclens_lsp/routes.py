@@ -20,8 +20,6 @@ class Routes:
     commands: dict[str, Callable[..., Awaitable[Any]]] = field(default_factory=dict)
 
     def on(self, method: str, options: Any = None) -> Callable[[_Handler], _Handler]:
-        """A notification's handler must not be a coroutine: pygls would keep its future for ever."""
-
         def add(handler: _Handler) -> _Handler:
             self.messages.append((method, options, handler))
             return handler

@@ -6,7 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
 
+from rubriclens_lsp.protocol import Protocol
 from tests.server.answers import EVAL, HASTY, SPINNING, UNSAFE_LOAD
 from tests.server.client import SERVER, descendants, is_running, needs_proc, started, stretch, underlined, until
 
@@ -117,3 +120,12 @@ async def test_nothing_outlives_the_editor(answer, tmp_path, ending):
             await asyncio.gather(running, return_exceptions=True)
         stand_in.kill()
     assert len(processes) >= 2
+
+
+async def test_a_notification_leaves_nothing_behind():
+    protocol = LanguageServer("bare", "1", protocol_cls=Protocol).protocol
+    list(protocol.lsp_initialize(types.InitializeParams(types.ClientCapabilities())))
+    item = types.TextDocumentItem("untitled:one", "python", 1, "x = 1")
+    protocol.handle_message(types.DidOpenTextDocumentNotification(types.DidOpenTextDocumentParams(item)))
+    assert list(protocol.workspace.text_documents) == ["untitled:one"]
+    assert protocol._request_futures == {}

@@ -20,8 +20,8 @@ def complete(session: Session, params: types.CompletionParams) -> list[types.Com
         types.CompletionItem(
             each.label,
             kind=types.CompletionItemKind.Property if each.is_key else types.CompletionItemKind.Value,
-            detail=each.detail,
-            documentation=types.MarkupContent(types.MarkupKind.Markdown, each.documentation),
+            # As `detail`, which shares a row with the label, a long text would crowd the label out.
+            documentation=types.MarkupContent(types.MarkupKind.Markdown, f"{each.documentation}\n\n{each.detail}"),
             text_edit=types.TextEdit(document.lines.range(each.span), each.insert),
         )
         for each in completions(document.lines.plain, *document.lines.place(params.position), under)
