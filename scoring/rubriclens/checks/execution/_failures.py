@@ -63,7 +63,7 @@ def _explanation(run: Run) -> str:
         return ""
     if run.raised and (module := run.raised.missing_module):
         return f" A run does not have `{module}`; `--python` can name an interpreter that does."
-    if act := _fatal_act(run):
+    if (act := _fatal_act(run)) and not any(said in (run.problem or "") for said in ("tried to", "waited for input")):
         reason = "which has nothing more to give" if act.kind == "input" else "which a run does not allow"
         return f" It tried to {doing(act)}, {reason}."
     return ""
