@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -21,6 +22,7 @@ SUBMISSIONS = Path(__file__).resolve().parent.parent / "examples" / "submissions
 SCRIPT, CLIENT = "prompt_1_solution.py", "prompt_4_api_sync.py"
 PROGRAMS = Path(sys.executable).parent
 MB = 1 << 20
+_ROUNDS = 21
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,18 @@ def command(program: str, *arguments: object) -> tuple[float, int]:
     return time.perf_counter() - start, usage.ru_maxrss * 1024
 
 
-def typical(program: str, *arguments: object) -> float:
-    return median(command(program, *arguments)[0] for _ in range(11))
+def seconds_of(program: str, *arguments: object) -> float:
+    return command(program, *arguments)[0]
 
 
 def interpreter() -> float:
-    return typical("python", "-c", "import requests, yaml")
+    return seconds_of("python", "-c", "import requests, yaml")
+
+
+def medians(*measures: Callable[[], float]) -> list[float]:
+    """Take turns, so that a slow spell of the machine strikes a figure and its baseline alike."""
+    rounds = [[measure() for measure in measures] for _ in range(_ROUNDS)]
+    return [median(column) for column in zip(*rounds, strict=True)]
 
 
 def example(name: str, kind: str = "perfect") -> str:
@@ -85,15 +93,18 @@ def _renamed(code: str, number: int) -> str:
 
 def saves(folder: Path) -> Iterator[Row]:
     small, large = answer(1), answer(10)
-    (path := folder / "answer.py").write_text(small, "utf-8")
-    linters = typical("bandit", path) + typical("radon", "cc", path)
-    ruff = typical("ruff", "check", "--no-cache", path)
+    (copy := folder / "answer.py").write_text(small, "utf-8")
+    lines = len(small.splitlines())
     with Session(folder) as session:
         for prompt, name in (("prompt 1", SCRIPT), ("prompt 4", CLIENT)):
             session.open(path := folder / name, small)
-            pairs = [(session.save(path, small), session.save(path, large)) for _ in range(31)]
-            usual, tenfold = map(median, zip(*pairs, strict=True))
-            yield timed(f"Save, {small.count(chr(10))} lines, {prompt}", usual, "`bandit` and `radon cc`", linters, 0.1)
+            usual, tenfold, linters, ruff = medians(
+                partial(session.save, path, small),
+                partial(session.save, path, large),
+                lambda: seconds_of("bandit", copy) + seconds_of("radon", "cc", copy),
+                lambda: seconds_of("ruff", "check", "--no-cache", copy),
+            )
+            yield timed(f"Save to diagnostics, {lines} lines, {prompt}", usual, "`bandit` and `radon cc`", linters, 0.1)
             yield timed("The same", usual, "`ruff check`", ruff, None)
             yield timed("Ten times the size", tenfold, "the save above", usual, 13)
 
@@ -114,10 +125,12 @@ def cards(folder: Path) -> Iterator[Row]:
     text = example(CLIENT)
     with Session(folder) as session:
         session.open(path := folder / CLIENT, text)
-        warm = median(session.run(path, text) for _ in range(21))
-    base = interpreter()
+        warm, cold, base = medians(
+            lambda: session.run(path, text),
+            lambda: seconds_of("rubriclens", "score", SUBMISSIONS / "perfect"),
+            interpreter,
+        )
     yield timed("Full card for prompt 4, warm server", warm, "an interpreter", base, 2)
-    cold = typical("rubriclens", "score", SUBMISSIONS / "perfect")
     yield timed("`rubriclens score` on a submission, cold", cold, "an interpreter", base, 7)
 
 
@@ -127,9 +140,8 @@ def batches(folder: Path, problems: Path, outputs: Path) -> Iterator[Row]:
     (tenfold := folder / "tenfold.jsonl").write_bytes(b"\n".join(lines * 10))
     options = ("--rubric", problems, "--format", "json", "--jobs", 2)
     seconds, memory = command("rubriclens", "score", outputs, *options)
-    yield timed(
-        f"Each of {len(lines):,} outputs, run, two cores", seconds / len(lines), "an interpreter", interpreter(), 0.2
-    )
+    (base,) = medians(interpreter)
+    yield timed(f"Each of {len(lines):,} outputs, run, two cores", seconds / len(lines), "an interpreter", base, 0.2)
     more_seconds, more_memory = command("rubriclens", "score", tenfold, *options)
     yield timed("Ten times as many", more_seconds, "the batch above", seconds, 11)
     yield Row("Their peak memory, results included", f"{more_memory // MB} MB", f"the batch above, {memory // MB} MB")
