@@ -148,7 +148,8 @@ def _category_row(category: CategoryScore, width: int) -> str:
     most = category.max or 1
     waiting = f"  {short_figure(category.pending)} pending" if category.pending else ""
     figures = f"{figure(category.earned):>5}/{figure(category.max)}{waiting}"
-    return f"  {one_line(label(category.name)):<{width}}  {_bar(category.earned / most, category.pending / most)} {figures}"
+    bar = _bar(category.earned / most, category.pending / most)
+    return f"  {one_line(label(category.name)):<{width}}  {bar} {figures}"
 
 
 def _points_row(name: str, points: Points, width: int) -> str:

@@ -106,7 +106,7 @@ def test_unsafe_deserialization(code, expected):
 
 @snippets("""
 # 0: pure code
-def transform_and_enrich_users(user_list): return [dict(user, name=user["name"].replace("a", "b")) for user in user_list]
+def transform_and_enrich_users(user_list): return [dict(user, id=user["id"].replace("a", "b")) for user in user_list]
 # 1: a dynamic import
 def transform_and_enrich_users(user_list): return __import__("copy").deepcopy(user_list)
 # 1: input

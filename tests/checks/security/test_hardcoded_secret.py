@@ -76,7 +76,7 @@ def f():
 # 1: a passphrase
 passphrase = "correct horse battery staple"
 # 2: the keys of the config
-DEFAULTS = {"api_keys": [{"service": "primary", "key": "9f8e7d6c5b4a"}, {"service": "secondary", "key": "1a2b3c4d5e6f"}]}
+DEFAULTS = {"api_keys": [{"service": "primary", "key": "9f8e7d6c5b4a"}, {"service": "backup", "key": "1a2b3c4d5e6f"}]}
 # 1: a secret with a suffix
 API_KEY_STAGING = "9f8e7d6c5b4a"
 # 1: words that mention a secret
