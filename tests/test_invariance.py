@@ -125,13 +125,8 @@ def test_the_arithmetic_holds_for_any_text(name, other, cut):
     assert all(0 <= each.earned <= each.ceiling <= each.max for each in card.categories)
 
 
-def varies_by_itself(folder):
-    """A finding quotes what the answer said, which may be a fresh ID or the time."""
-    return any(word in file.read_bytes() for file in folder.glob("*.py") for word in (b"uuid", b"random", b".now("))
-
-
 def test_jobs_the_hash_seed_and_the_order_of_paths():
-    folders = [CASES / name for name in WITH_FILES[::9] if not varies_by_itself(CASES / name)]
+    folders = [CASES / name for name in WITH_FILES[::9]]
     runs = [("1", "1"), ("2", "77")]
     one, two = (rubriclens("score", *folders, "--format", "json", "--jobs", n, PYTHONHASHSEED=seed) for n, seed in runs)
     assert one.returncode == 0

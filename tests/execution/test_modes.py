@@ -146,3 +146,14 @@ def test_the_thread_pool_of_multiprocessing_works_and_a_process_pool_is_explaine
     """
     assert call(code, True).value == [1, 2]
     assert "tried to start a program (a copy of itself)" in call(code, False).problem
+
+
+def test_chance_is_the_same_in_every_run_but_not_within_one():
+    code = """
+        import random, secrets, uuid
+        def f():
+            return [random.random(), secrets.token_hex(), str(uuid.uuid4()), str(uuid.uuid4())]
+    """
+    first, second = value_of(code), value_of(code)
+    assert first == second
+    assert len(set(first)) == 4

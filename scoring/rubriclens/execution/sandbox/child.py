@@ -48,8 +48,14 @@ def live(incoming: int, outgoing: int, walls: Walls, parent: int) -> NoReturn:
     if gap and not job["allow_uncontained"]:
         channel.end("uncontained", reason=gap)
     channel.tell("started", containment=in_force, pid=os.getpid())
-    random.seed(0)
+    _fix_chance()
     perform(job, witness)
+
+
+def _fix_chance() -> None:
+    """Have `random`, `uuid` and `secrets` give the same in every run, so that a result can be repeated."""
+    random.seed(0)
+    vars(os)["urandom"] = vars(random)["_urandom"] = random.Random(1).randbytes
 
 
 def _move_in(folder: str, *, has_input: bool) -> str:
