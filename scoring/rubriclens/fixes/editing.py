@@ -60,7 +60,12 @@ def owns_its_lines(module: Module, statement: ast.stmt) -> bool:
 
 def string_literal(module: Module, text: str) -> str:
     """Write a string in the quotes that the file mostly uses."""
-    strings = (module.text(node) for node in module.nodes(ast.Constant) if isinstance(node.value, str))
+    texts = [
+        *module.nodes(ast.JoinedStr),
+        *(node for node in module.nodes(ast.Constant) if isinstance(node.value, str)),
+    ]
+    # Where the parts of an f-string lie differs between versions of Python.
+    strings = (module.text(node).lstrip("rRfFuU") for node in texts if not module.enclosing(node, ast.JoinedStr))
     quotes = Counter(written[:1] for written in strings if written[:3] not in ('"""', "'''"))
     written = repr(text)
     return f'"{written[1:-1]}"' if quotes['"'] >= quotes["'"] and '"' not in text else written
