@@ -3,12 +3,16 @@
 import re
 import shutil
 import tempfile
+import time
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+_PREFIX = "rubriclens-editor-"
 _KEPT_FOLDERS = 100
+_ABANDONED_SECONDS = 24 * 3600
 
 
 class Scratch:
@@ -20,7 +24,8 @@ class Scratch:
     def write(self, label: str, files: Mapping[str, str]) -> Path:
         """Put files in a new folder, and return it. A new name each time keeps editors from showing an old copy."""
         if self._root is None or not self._root.is_dir():
-            self._root = Path(tempfile.mkdtemp(prefix="rubriclens-editor-")).resolve()
+            _remove_abandoned()
+            self._root = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
         folder = self._root / str(next(self._numbers)) / re.sub(r"[^\w-]+", "-", label)[-80:]
         folder.mkdir(parents=True)
         for name, text in files.items():
@@ -33,3 +38,11 @@ class Scratch:
     def close(self) -> None:
         if self._root:
             shutil.rmtree(self._root, ignore_errors=True)
+
+
+def _remove_abandoned() -> None:
+    """A server that is killed outright cannot clean up after itself."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+        with suppress(OSError):
+            if time.time() - folder.lstat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(folder)
