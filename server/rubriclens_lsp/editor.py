@@ -5,10 +5,10 @@ import logging
 import uuid
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from rubriclens_lsp.scratch import Scratch
@@ -18,6 +18,7 @@ Report = Callable[[str, int | None], None]
 """Takes a message and a percentage."""
 
 _PATIENCE_SECONDS = 5
+_PATIENCE_AFTER_SILENCE_SECONDS = 0.25
 _log = logging.getLogger(__name__)
 
 
@@ -25,6 +26,7 @@ class Editor:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self._tasks = Tasks()
+        self._is_silent = False
         self.scratch = Scratch()
         self.is_ours = False
         """It draws cards itself."""
@@ -39,13 +41,25 @@ class Editor:
     def notify(self, method: str, params: Any) -> None:
         self._server.protocol.notify(method, params)
 
-    async def request(self, method: str, params: Any = None, patience: float | None = _PATIENCE_SECONDS) -> Any:
-        """Return None when the editor fails or stays silent: no feature may hang on it."""
-        try:
-            return await asyncio.wait_for(self._server.protocol.send_request_async(method, params), patience)
-        except (JsonRpcException, TimeoutError) as error:
-            _log.info("The editor did not answer %s: %r", method, error)
+    async def request(self, method: str, params: Any = None, *, asks_the_user: bool = False) -> Any:
+        """Return None when the editor fails or stays silent: no feature may hang on it.
+
+        An editor that has let a request go unanswered is hardly waited for, until it answers one again.
+        """
+        patience = _PATIENCE_AFTER_SILENCE_SECONDS if self._is_silent else _PATIENCE_SECONDS
+        reply = asyncio.ensure_future(self._server.protocol.send_request_async(method, params))
+        reply.add_done_callback(partial(self._note_reply, method))
+        await asyncio.wait([reply], timeout=None if asks_the_user else patience)
+        if not reply.done():
+            self._is_silent = True
+            _log.info("The editor did not answer %s", method)
             return None
+        return None if reply.cancelled() or reply.exception() else reply.result()
+
+    def _note_reply(self, method: str, reply: asyncio.Future[Any]) -> None:
+        self._is_silent = False
+        if not reply.cancelled() and (error := reply.exception()):
+            _log.info("The editor refused %s: %r", method, error)
 
     def publish(self, uri: str, diagnostics: Sequence[types.Diagnostic], version: int | None = None) -> None:
         params = types.PublishDiagnosticsParams(uri=uri, diagnostics=diagnostics, version=version)
@@ -60,7 +74,7 @@ class Editor:
     async def ask(self, question: str, *answers: str) -> str | None:
         actions = [types.MessageActionItem(answer) for answer in answers]
         params = types.ShowMessageRequestParams(types.MessageType.Warning, question, actions)
-        chosen = await self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params, patience=None)
+        chosen = await self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params, asks_the_user=True)
         return chosen.title if chosen else None
 
     async def open(self, uri: str) -> bool:

@@ -17,6 +17,15 @@ class Protocol(LanguageServerProtocol):
     def exit_status(self) -> int:
         return 0 if self._shutdown else 1
 
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """Take a reply of the wrong shape for a refusal. pygls drops it, and the request would go on waiting."""
+        try:
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            if "method" in data or "id" not in data:
+                raise
+            return types.ResponseErrorMessage(data["id"], error.to_response_error())
+
     def _execute_handler(self, msg_id: int | str, *arguments: Any, **options: Any) -> None:
         """Let go of a handler's future when it is done. pygls keeps one for every notification, so for every key."""
         super()._execute_handler(msg_id, *arguments, **options)

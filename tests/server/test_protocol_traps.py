@@ -1,12 +1,14 @@
 """What pygls, and the protocol itself, make easy to get wrong."""
 
 import asyncio
+import io
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from rubriclens_lsp.protocol import Protocol
@@ -129,3 +131,12 @@ async def test_a_notification_leaves_nothing_behind():
     protocol.handle_message(types.DidOpenTextDocumentNotification(types.DidOpenTextDocumentParams(item)))
     assert list(protocol.workspace.text_documents) == ["untitled:one"]
     assert protocol._request_futures == {}
+
+
+@pytest.mark.parametrize("method", [types.WORKSPACE_CONFIGURATION, types.WINDOW_SHOW_DOCUMENT])
+async def test_a_reply_of_the_wrong_shape_ends_the_wait_for_it(method):
+    protocol = LanguageServer("bare", "1", protocol_cls=Protocol).protocol
+    protocol.set_writer(io.BytesIO())
+    asked = protocol.send_request(method, msg_id=7)
+    protocol.handle_message(protocol.structure_message({"jsonrpc": "2.0", "id": 7, "result": None}))
+    assert isinstance(asked.exception(timeout=0), JsonRpcException)
