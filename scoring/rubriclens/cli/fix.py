@@ -13,7 +13,7 @@ import click
 from rubriclens.batch.entries import plan
 from rubriclens.batch.tasks import Task
 from rubriclens.cli import options
-from rubriclens.cli.terminal import say, warn
+from rubriclens.cli.terminal import say, show, warn
 from rubriclens.errors import RubriclensError
 from rubriclens.files import replace_file
 from rubriclens.fixes.proving import Offer, fix_all, offer_fixes
@@ -85,7 +85,7 @@ def _show_diff(name: str, before: str, after: str) -> None:
     for line in _diff(one_line(name), before, after):
         body = line.removesuffix("\n").removesuffix("\r")
         text = "".join(char if char in kept else inert(char) for char in body) + line[len(body) :]
-        click.echo(text.encode("utf-8", "backslashreplace"), nl=False)
+        show([text.encode("utf-8", "backslashreplace")])
 
 
 def _diff(name: str, before: str, after: str) -> Iterator[str]:

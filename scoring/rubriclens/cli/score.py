@@ -63,12 +63,10 @@ def command(
         submissions = score_entries(work.entries, settings, prompt_id, advance)
     try:
         show(_report(submissions, form, out))
-    except BrokenPipeError:
-        raise
     except OSError as error:
         sys.stdout = io.StringIO()  # Python would try the rest of the buffer again as it exits.
         raise RubriclensError(f"cannot write the report: {error.strerror}") from error
-    finally:  # A closed pipe must not cost the run.
+    finally:  # A report that cannot be written must not cost the run.
         if out:
             run = import_module("rubriclens.report.results_folder").write_run(out, submissions, datetime.now())
             warn(f"Results are in {run}")

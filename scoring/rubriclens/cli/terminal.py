@@ -23,17 +23,21 @@ def prepare_streams() -> None:
 
 
 def say(text: str) -> None:
-    click.echo(inert(text))
+    show([inert(text) + "\n"])
 
 
 def warn(text: str) -> None:
     click.echo(inert(text), err=True)
 
 
-def show(report: Iterable[str]) -> None:
+def show(report: Iterable[str | bytes]) -> None:
     """Print a report, which has made its own text inert and may have coloured it."""
-    for piece in report:
-        click.echo(piece, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+    try:
+        for piece in report:
+            click.echo(piece, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` does. The command goes on to its own exit status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager
