@@ -19,14 +19,14 @@ def _strings(field: str = "") -> str:
     brace = "{" if field else ""
     escape = r"\\[^{]|" if field else r"\\.|"
     return "|".join(
-        rf"{quote}(?:[^\\{quote[0]}{brace}]++|{escape}{special}(?!{quote}){quote[0]})*+{quote}" for quote in _QUOTES
+        rf"{quote}(?>(?:[^\\{quote[0]}{brace}]++|{escape}{special}(?!{quote}){quote[0]})*){quote}" for quote in _QUOTES
     )
 
 
 def _field(depth: int) -> str:
     """Return the pattern of `{…}` in an f-string, which since Python 3.12 may hold the string's own quotes."""
     inner = f"|{_field(depth - 1)}" if depth else ""
-    return rf"""\{{(?:[^{{}}'"]++|'[^'\n]*+'|"[^"\n]*+"{inner})*+\}}"""
+    return rf"""\{{(?>(?:[^{{}}'"]++|'[^'\n]*+'|"[^"\n]*+"{inner})*)\}}"""
 
 
 _TOKEN = re.compile(

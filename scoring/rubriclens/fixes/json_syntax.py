@@ -12,7 +12,7 @@ from rubriclens.fixes.applying import apply_edits
 from rubriclens.model import Edit
 
 _LITERALS = {"True": "true", "False": "false", "None": "null"}
-_COMMENT = r"(?://|\#)[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/"
+_COMMENT = r"(?://|\#)[^\n]*+|/\*(?>(?:[^*]|\*(?!/))*)\*/"
 _TOKEN = re.compile(
     rf"""
     (?P<string>"(?:[^"\\\n]|\\.)*+")

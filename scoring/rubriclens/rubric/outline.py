@@ -9,7 +9,7 @@ from rubriclens.model import Span
 from rubriclens.rubric.problems import KeyPath
 from rubriclens.source import Source
 
-_QUOTED = r""""(?:[^"\\]|\\.)*+"?|'[^']*+'?"""
+_QUOTED = r""""(?>(?:[^"\\]|\\.)*)"?|'[^']*+'?"""
 _IN_BLOCK = re.compile(rf"(?P<mark>-(?=\s|$)|[\[{{])|(?P<word>{_QUOTED}|(?:[^\s:]|:(?=\S)|\s++(?=[^#:]))+)")
 _IN_FLOW = re.compile(
     rf"(?P<mark>[\[\]{{}},])|(?P<word>{_QUOTED}|(?:[^\s:,\[\]{{}}]|:(?=[^\s,\]}}])|\s++(?=[^#:,\[\]{{}}]))+)"

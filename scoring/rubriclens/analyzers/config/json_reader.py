@@ -21,7 +21,7 @@ from rubriclens.model import Span
 from rubriclens.source import Source
 
 # Only ever matched against valid JSON, in which commas and colons tell nothing new.
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]|[^][{}\s,:"]+')
+_TOKEN = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|[][{}]|[^][{}\s,:"]+')
 
 
 def read_json(source: Source, max_values: int = MAX_VALUES) -> Node:
