@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from rubriclens.analyzers.dataflow.fields import instance_class
 from rubriclens.analyzers.origins import declared_types, trace
 from rubriclens.analyzers.python import Module
-from rubriclens.analyzers.python.names import argument
+from rubriclens.analyzers.python.names import argument, last_name
 
 # By function, the keyword of its first argument.
 _OPENERS = {
@@ -140,11 +140,6 @@ def _opens_a_path(module: Module, call: ast.Call, receiver: ast.expr) -> bool:
     user = module.parent(call) or call
     is_read = last_name(user).startswith("read") or (module.called(user) or "").startswith(_STREAM_READERS)
     return is_read or isinstance(user, ast.withitem) or bool(_PATH_NAME.search(last_name(receiver)))
-
-
-def last_name(node: ast.AST) -> str:
-    """Return `b` of `a.b`, a plain name itself, and nothing for any other node."""
-    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
 
 
 def is_path(module: Module, node: ast.expr) -> bool:

@@ -6,10 +6,10 @@ import ast
 from collections.abc import Iterator
 
 from rubriclens.analyzers.dataflow.identity import VIEWS
-from rubriclens.analyzers.files import last_name
-from rubriclens.analyzers.loops import paired_iterable
+from rubriclens.analyzers.iterables import paired_iterable
 from rubriclens.analyzers.origins import reaching, trace
 from rubriclens.analyzers.python import FUNCTIONS, Binding, Module
+from rubriclens.analyzers.python.names import last_name
 
 _MUTATORS = frozenset({
     "append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault", "popitem", "add",

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 
-from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.loggers import LOG_METHODS
 from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.python.names import last_name
 
 _CATCH_ALL = ("builtins.Exception", "builtins.BaseException")
 _REPORTERS = LOG_METHODS | {"print", "write", "print_exc", "format_exc", "exc_info", "exit"}

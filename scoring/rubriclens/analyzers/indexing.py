@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 
 from rubriclens.analyzers.dataflow.identity import measured
-from rubriclens.analyzers.loops import Loop, index_tests, range_of, stepped_names, takes_strides
+from rubriclens.analyzers.iterables import index_tests, range_of, stepped_names, takes_strides
+from rubriclens.analyzers.loops import Loop
 from rubriclens.analyzers.python import Module
 
 

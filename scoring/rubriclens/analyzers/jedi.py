@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from rubriclens.analyzers.python import Module
-from rubriclens.model import Edit, Span
+from rubriclens.model import Span
 
 _LOCK = threading.Lock()  # Jedi is not thread-safe.
 
@@ -52,13 +52,6 @@ def references(module: Module, at: Span) -> list[Span]:
         found = script.get_references(at.line, at.column - 1, scope="file", include_builtins=False)
         own = [each for each in found if each.module_path is None and each.line]
         return [Span(each.line, each.column + 1, each.line, each.column + 1 + len(each.name)) for each in own]
-
-
-def rename(module: Module, node: ast.AST, new_name: str) -> list[Edit]:
-    """Rename the variable that a `def`, a parameter or a name binds. No edits mean that it cannot be done."""
-    from rubriclens.fixes.renaming import rename as checked
-
-    return checked(module, node, new_name)
 
 
 def infer_types(module: Module, node: ast.expr) -> set[str]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 
-from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.imports import is_imported
 from rubriclens.analyzers.origins import declared_types, trace
 from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.python.names import last_name
 
 LOG_METHODS = frozenset({"debug", "info", "warning", "warn", "error", "exception", "critical", "fatal", "log"})
 _LOGGER_TYPES = frozenset({"logging.Logger", "logging.LoggerAdapter", "logging.RootLogger"})

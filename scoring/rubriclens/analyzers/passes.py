@@ -9,15 +9,8 @@ from dataclasses import dataclass
 from rubriclens.analyzers.dataflow.identity import identity, is_bound_within
 from rubriclens.analyzers.dataflow.order import body_of, reaching, source_of
 from rubriclens.analyzers.dataflow.usage import arguments_of, parameter_for
-from rubriclens.analyzers.loops import (
-    Loop,
-    answer_loops,
-    collections_of,
-    index_tests,
-    loops_around,
-    range_of,
-    takes_strides,
-)
+from rubriclens.analyzers.iterables import collections_of, index_tests, range_of, takes_strides
+from rubriclens.analyzers.loops import Loop, answer_loops, loops_around
 from rubriclens.analyzers.python import Module
 from rubriclens.model import Span
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from rubriclens.analyzers.dataflow.identity import copied, identity
 from rubriclens.analyzers.dataflow.order import are_alternatives, holds, reaching, source_of
 from rubriclens.analyzers.dataflow.usage import changes_within, method_called_on
-from rubriclens.analyzers.loops import Loop, is_fixed_for
+from rubriclens.analyzers.invariance import is_fixed_for
+from rubriclens.analyzers.loops import Loop
 from rubriclens.analyzers.python import Module
 
 

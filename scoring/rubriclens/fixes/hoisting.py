@@ -7,7 +7,8 @@ import ast
 from rubriclens.analyzers.dataflow.kinds import kind_of
 from rubriclens.analyzers.dataflow.order import body_of
 from rubriclens.analyzers.dataflow.usage import assigned_name, is_read
-from rubriclens.analyzers.loops import data_in, is_unchanging, loops_around
+from rubriclens.analyzers.invariance import data_in, is_unchanging
+from rubriclens.analyzers.loops import loops_around
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
 from rubriclens.fixes.editing import replace_node

@@ -9,7 +9,9 @@ from rubriclens.analyzers.dataflow.identity import is_pure, is_pure_call
 from rubriclens.analyzers.dataflow.kinds import SEQUENCES, kind_of
 from rubriclens.analyzers.dataflow.order import block_of, body_of, reaching, source_of
 from rubriclens.analyzers.dataflow.usage import assigned_name, changes_within, field_taken, is_read, reads_of
-from rubriclens.analyzers.loops import Loop, growth_of, innermost_loop, range_of
+from rubriclens.analyzers.growths import growth_of
+from rubriclens.analyzers.iterables import range_of
+from rubriclens.analyzers.loops import Loop, innermost_loop
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
 from rubriclens.fixes.editing import owns_its_lines, replace_node

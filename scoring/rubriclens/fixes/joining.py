@@ -9,7 +9,8 @@ from itertools import takewhile
 from rubriclens.analyzers.dataflow.kinds import kind_of
 from rubriclens.analyzers.dataflow.order import block_of, body_of, holds, is_surely_bound
 from rubriclens.analyzers.files import openings
-from rubriclens.analyzers.loops import Growth, growth_of, loops_around
+from rubriclens.analyzers.growths import Growth, growth_of
+from rubriclens.analyzers.loops import loops_around
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix
 from rubriclens.fixes.editing import indentation, insert_after, owns_its_lines, replace_node, string_literal

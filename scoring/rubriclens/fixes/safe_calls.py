@@ -8,10 +8,9 @@ import shlex
 import warnings
 
 from rubriclens.analyzers.dataflow.usage import arguments_of
-from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.origins import trace
 from rubriclens.analyzers.python import Module
-from rubriclens.analyzers.python.names import argument
+from rubriclens.analyzers.python.names import argument, last_name
 from rubriclens.analyzers.security.calls import SUBPROCESS, Use
 from rubriclens.checks import Fix
 from rubriclens.fixes.arguments import keyword, remove_keyword

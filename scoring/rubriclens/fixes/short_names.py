@@ -9,7 +9,8 @@ from rubriclens.analyzers.dataflow.annotations import annotated_item_kind, annot
 from rubriclens.analyzers.dataflow.kinds import Kind, kind_of
 from rubriclens.analyzers.dataflow.order import source_of
 from rubriclens.analyzers.dataflow.usage import arguments_of, is_read, method_called_on, parameter_for
-from rubriclens.analyzers.loops import growth_of, paired_iterable
+from rubriclens.analyzers.growths import growth_of
+from rubriclens.analyzers.iterables import paired_iterable
 from rubriclens.analyzers.python import Binding, Module, Scope
 from rubriclens.checks import Fix
 from rubriclens.fixes.naming import BY_KIND, item_names, label, singular, snake, value_names

@@ -8,7 +8,8 @@ from rubriclens.analyzers.dataflow.identity import identity, is_pure
 from rubriclens.analyzers.dataflow.kinds import kind_of
 from rubriclens.analyzers.dataflow.order import block_of, body_of, holds
 from rubriclens.analyzers.dataflow.usage import assigned_name, is_changed, is_only_read, method_called_on
-from rubriclens.analyzers.loops import Loop, innermost_loop, is_fixed_for
+from rubriclens.analyzers.invariance import is_fixed_for
+from rubriclens.analyzers.loops import Loop, innermost_loop
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.python.names import argument
 from rubriclens.analyzers.sorts import Sort

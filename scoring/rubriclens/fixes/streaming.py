@@ -8,7 +8,8 @@ from rubriclens.analyzers.dataflow.identity import is_pure_call
 from rubriclens.analyzers.dataflow.order import block_of, holds, source_of
 from rubriclens.analyzers.dataflow.usage import assigned_name, method_called_on, reads_of
 from rubriclens.analyzers.files import only_reads, openings
-from rubriclens.analyzers.loops import Loop, innermost_loop, paired_iterable
+from rubriclens.analyzers.iterables import paired_iterable
+from rubriclens.analyzers.loops import Loop, innermost_loop
 from rubriclens.analyzers.python import Module
 from rubriclens.analyzers.python.names import argument
 from rubriclens.analyzers.whole_reads import WholeRead

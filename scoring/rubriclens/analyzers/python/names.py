@@ -216,3 +216,8 @@ def argument(call: ast.Call, position: int | None, keyword: str) -> ast.expr | N
         hidden = any(isinstance(each, ast.Starred) for each in call.args[: position + 1])
         return None if hidden else call.args[position]
     return next((each.value for each in call.keywords if each.arg == keyword), None)
+
+
+def last_name(node: ast.AST) -> str:
+    """Return `b` of `a.b`, a plain name itself, and nothing for any other node."""
+    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""

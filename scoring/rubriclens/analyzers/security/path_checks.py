@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 
-from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.python import Module, Scope
+from rubriclens.analyzers.python.names import last_name
 
 _CHECKS = frozenset({"is_relative_to", "relative_to", "commonpath", "commonprefix"})
 _TEXT_CHECKS = frozenset({"fullmatch", "match", "isalnum", "isalpha", "isdigit", "isdecimal", "isidentifier"})

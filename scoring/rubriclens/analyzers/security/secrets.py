@@ -6,9 +6,8 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.python import Module
-from rubriclens.analyzers.python.names import argument
+from rubriclens.analyzers.python.names import argument, last_name
 from rubriclens.analyzers.security.secret_text import Role, bearer_token, has_key_shape, is_secret_value, role_of, words
 from rubriclens.analyzers.security.templates import operands
 

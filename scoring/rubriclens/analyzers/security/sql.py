@@ -6,10 +6,10 @@ import ast
 import re
 from dataclasses import dataclass
 
-from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.loggers import LOG_METHODS
 from rubriclens.analyzers.origins import Origins, reaching, trace
 from rubriclens.analyzers.python import UNKNOWN, Module
+from rubriclens.analyzers.python.names import last_name
 from rubriclens.analyzers.security.templates import Piece, filled, operands, template_of
 
 EXECUTORS = frozenset({"execute", "executemany", "executescript", "read_sql", "read_sql_query", "exec_driver_sql"})

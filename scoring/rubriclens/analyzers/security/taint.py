@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.origins import Origins, reaching, returned_by, trace
 from rubriclens.analyzers.python import FUNCTIONS, Binding, Module
+from rubriclens.analyzers.python.names import last_name
 from rubriclens.analyzers.security.path_checks import is_base_name, is_checked
 
 _HTTP_LIBRARIES = ("requests.", "httpx.", "urllib.request.", "urllib3.", "aiohttp.", "http.client.")

@@ -1,9 +1,9 @@
 import ast
 from collections.abc import Iterator
 
-from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.handlers import catches_everything, caught_types, does_nothing, passes_error_on
 from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.python.names import last_name
 from rubriclens.checks import Miss, check
 from rubriclens.model import Tier
 

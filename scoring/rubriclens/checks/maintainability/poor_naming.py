@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from rubriclens.analyzers.dataflow.kinds import kind_of
 from rubriclens.analyzers.dataflow.order import source_of
 from rubriclens.analyzers.dataflow.usage import arguments_of, parameter_for
-from rubriclens.analyzers.loops import growth_of, paired_iterable
+from rubriclens.analyzers.growths import growth_of
+from rubriclens.analyzers.iterables import paired_iterable
 from rubriclens.analyzers.python import Binding, Module, Scope
 from rubriclens.analyzers.python.scopes import COMPREHENSIONS
 from rubriclens.checks import Miss, check

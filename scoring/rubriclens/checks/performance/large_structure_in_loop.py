@@ -7,7 +7,9 @@ from rubriclens.analyzers.dataflow.identity import VIEWS, field_owner
 from rubriclens.analyzers.dataflow.kinds import kind_of
 from rubriclens.analyzers.dataflow.order import body_of
 from rubriclens.analyzers.dataflow.usage import assigned_name, is_only_read
-from rubriclens.analyzers.loops import Growth, growths_in_loops, is_unchanging, repeating_loop
+from rubriclens.analyzers.growths import Growth, growths_in_loops
+from rubriclens.analyzers.invariance import is_unchanging
+from rubriclens.analyzers.loops import repeating_loop
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Fix, Miss, check
 from rubriclens.fixes.editing import replace_node

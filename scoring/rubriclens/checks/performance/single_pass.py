@@ -8,7 +8,8 @@ from rubriclens.analyzers.dataflow.kinds import alternatives
 from rubriclens.analyzers.dataflow.order import are_alternatives, body_of, reaching
 from rubriclens.analyzers.dataflow.usage import arguments_of, parameter_for
 from rubriclens.analyzers.entry import entry_of
-from rubriclens.analyzers.loops import Loop, answer_loops, collections_of
+from rubriclens.analyzers.iterables import collections_of
+from rubriclens.analyzers.loops import Loop, answer_loops
 from rubriclens.analyzers.passes import nestings
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check

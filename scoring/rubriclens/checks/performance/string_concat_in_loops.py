@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from rubriclens.analyzers.dataflow.kinds import kind_of
-from rubriclens.analyzers.loops import Growth, growths_in_loops
+from rubriclens.analyzers.growths import Growth, growths_in_loops
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
 from rubriclens.fixes.joining import join_fix

@@ -1,9 +1,10 @@
 import ast
 from collections.abc import Iterator
 
-from rubriclens.analyzers.files import delegates_opening, last_name, openings
+from rubriclens.analyzers.files import delegates_opening, openings
 from rubriclens.analyzers.origins import trace
 from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.python.names import last_name
 from rubriclens.checks import Miss, check
 from rubriclens.fixes.managed_open import manage_open
 

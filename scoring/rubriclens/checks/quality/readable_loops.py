@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from rubriclens.analyzers.indexing import indexed_collection
-from rubriclens.analyzers.loops import Loop, answer_loops, range_of
+from rubriclens.analyzers.iterables import range_of
+from rubriclens.analyzers.loops import Loop, answer_loops
 from rubriclens.analyzers.python import Module
 from rubriclens.checks import Miss, check
 from rubriclens.fixes.item_loops import item_loop_fix

@@ -1,8 +1,8 @@
 import ast
 from collections.abc import Iterator
 
-from rubriclens.analyzers.files import last_name
 from rubriclens.analyzers.python import Module
+from rubriclens.analyzers.python.names import last_name
 from rubriclens.analyzers.security.secret_text import Role, role_of
 from rubriclens.analyzers.security.sql import EXECUTORS
 from rubriclens.checks import find_check

@@ -1,12 +1,13 @@
 import ast
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import partial
 
 from rubriclens.analyzers.python import FUNCTIONS, UNKNOWN, Binding, Function, Module
 from rubriclens.analyzers.python.hidden_names import is_given, may_be_bound
 from rubriclens.analyzers.python.index import parameters
 from rubriclens.checks import Fix, Miss, Trial, check
-from rubriclens.model import Edit
+from rubriclens.fixes.renaming import rename
 from rubriclens.rubric.model import Signature
 
 _ALIKE = 0.6
@@ -75,11 +76,7 @@ def _absent(module: Module, wanted: Signature) -> Miss:
 
 
 def _rename(module: Module, function: Function, name: str) -> Fix:
-    def edits() -> list[Edit]:
-        from rubriclens.analyzers.jedi import rename
-
-        return rename(module, function, name)
-
+    edits = partial(rename, module, function, name)
     return Fix(f"Rename {function.name} to {name}", edits, safe=False, caution="other files may use the old name")
 
 
