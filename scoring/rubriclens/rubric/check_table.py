@@ -9,26 +9,12 @@ from typing import Any
 
 from rubriclens.checks import check_ids, find_check
 from rubriclens.checks._docs import doc_of
+from rubriclens.rubric.describing import key_is_not_text
 from rubriclens.rubric.entries import NAMED_BY_THEIR_OPTION, Role, check_named, is_off, mapping
 from rubriclens.rubric.options import option_fields
 from rubriclens.rubric.problems import Fault, KeyPath, did_you_mean, nearest
-from rubriclens.rubric.shapes import (
-    AMOUNT,
-    NOTHING,
-    OFF,
-    TEXT,
-    Either,
-    Field,
-    ListOf,
-    Record,
-    Schema,
-    Shape,
-    Value,
-    key_is_not_text,
-    matching,
-    one_of,
-    reference,
-)
+from rubriclens.rubric.scalars import AMOUNT, NOTHING, OFF, TEXT, matching, one_of
+from rubriclens.rubric.shapes import Either, Field, ListOf, Record, Schema, Shape, Value, reference
 
 CHECK_NAME = Value("the name of a check", lambda value: isinstance(value, str), {"type": "string"}, tuple(check_ids()))
 _TEST = matching("`file.py::function`", r".+::.+")

@@ -8,31 +8,12 @@ from typing import Any
 
 from rubriclens.analyzers.config.values import TYPE_NAMES
 from rubriclens.rubric.check_table import CheckTable
+from rubriclens.rubric.describing import is_number, subject
 from rubriclens.rubric.entries import Role
 from rubriclens.rubric.options import ARGS, FILE_NAME, FILES, KWARGS
 from rubriclens.rubric.problems import Fault, KeyPath, nearest
-from rubriclens.rubric.shapes import (
-    AMOUNT,
-    BOOLEAN,
-    NUMBER,
-    OFF,
-    POSITIVE,
-    TEXT,
-    Data,
-    Either,
-    Field,
-    ListOf,
-    MapOf,
-    Record,
-    Schema,
-    Shape,
-    Value,
-    is_number,
-    matching,
-    one_of,
-    reference,
-    subject,
-)
+from rubriclens.rubric.scalars import AMOUNT, BOOLEAN, NUMBER, OFF, POSITIVE, TEXT, matching, one_of
+from rubriclens.rubric.shapes import Data, Either, Field, ListOf, MapOf, Record, Schema, Shape, Value, reference
 
 VERSION = 1
 

@@ -14,24 +14,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 from rubriclens.checks import Check, find_check
 from rubriclens.checks._check import keywords
 from rubriclens.checks._docs import doc_of
-from rubriclens.rubric.shapes import (
-    AMOUNT,
-    BOOLEAN,
-    COUNT,
-    NOTHING,
-    NUMBER,
-    POSITIVE,
-    TEXT,
-    Data,
-    Either,
-    Field,
-    ListOf,
-    MapOf,
-    Record,
-    Shape,
-    matching,
-    one_of,
-)
+from rubriclens.rubric.scalars import AMOUNT, BOOLEAN, COUNT, NOTHING, NUMBER, POSITIVE, TEXT, matching, one_of
+from rubriclens.rubric.shapes import Data, Either, Field, ListOf, MapOf, Record, Shape
 
 _PART = r"""(?!\.\.?(?:/|$))[^\x00-\x1f/\\:]{1,200}"""
 FILE_NAME = matching("a file's name, with no folder", _PART)

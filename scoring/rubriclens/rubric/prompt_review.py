@@ -9,20 +9,11 @@ from typing import Any
 
 from rubriclens.inputs.naming import plain
 from rubriclens.rubric.building import exact
-from rubriclens.rubric.entries import (
-    Data,
-    Role,
-    advice_entries,
-    is_off,
-    mapping,
-    rule_set,
-    scored_entries,
-    switched_on,
-)
+from rubriclens.rubric.entries import Data, Role, advice_entries, is_off, mapping, rule_set, scored_entries, switched_on
 from rubriclens.rubric.entry_review import entry_faults, gate_faults
 from rubriclens.rubric.fitness import Feature, features_of, kind_of_file
 from rubriclens.rubric.problems import Fault, KeyPath, did_you_mean, nearest
-from rubriclens.rubric.shapes import AMOUNT, POSITIVE
+from rubriclens.rubric.scalars import AMOUNT, POSITIVE
 
 _FILE_SETS = [{Feature.PYTHON}, {Feature.YAML}, {Feature.JSON}, {Feature.YAML, Feature.JSON}]
 

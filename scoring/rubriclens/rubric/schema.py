@@ -11,7 +11,8 @@ from rubriclens.checks import check_ids
 from rubriclens.rubric.check_table import COMMON_KEYS, entry_options, summary_of
 from rubriclens.rubric.entries import NAMED_BY_THEIR_OPTION, Role
 from rubriclens.rubric.format import RUBRIC
-from rubriclens.rubric.shapes import AMOUNT, NOTHING, OFF, TEXT, Record, Schema, reference
+from rubriclens.rubric.scalars import AMOUNT, NOTHING, OFF, TEXT
+from rubriclens.rubric.shapes import Record, Schema, reference
 
 _LINE_LENGTH = 300
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from rubriclens.analyzers.config.values import converted
+from rubriclens.rubric.describing import described, key_is_not_text, subject
 from rubriclens.rubric.including import UNREAD
 from rubriclens.rubric.problems import Fault, KeyPath, did_you_mean, nearest
 
@@ -145,7 +144,7 @@ class MapOf(Shape):
         for key, item in value.items():
             if self.key and isinstance(key, str) and not self.key.is_kind(key):
                 yield Fault((*path, key), f"`{key}` should be {self.key.what}.", at_key=True)
-            elif not (self.key or TEXT).is_kind(key):
+            elif not (self.key.is_kind(key) if self.key else isinstance(key, str)):
                 yield key_is_not_text((*path, key))
             yield from self.value.faults(item, (*path, key))
 
@@ -215,37 +214,6 @@ class Either(Shape):
         return {"anyOf": [option.schema() for option in self.options]}
 
 
-def is_number(value: Any) -> bool:
-    return (type(value) is int and abs(value) < 10**15) or (type(value) is float and math.isfinite(value))
-
-
-def one_of(*words: Any) -> Value:
-    what = " or ".join(f"`{word}`" for word in words)
-    return Value(what, lambda value: value in words, {"enum": list(words)}, tuple(map(str, words)))
-
-
-def matching(what: str, pattern: str) -> Value:
-    def accepts(value: Any) -> bool:
-        return isinstance(value, str) and re.fullmatch(pattern, value) is not None
-
-    return Value(what, accepts, {"type": "string"})
-
-
-TEXT = Value("text", lambda value: isinstance(value, str), {"type": "string"})
-BOOLEAN = Value("true or false", lambda value: isinstance(value, bool), {"type": "boolean"}, ("true", "false"))
-NUMBER = Value("a number", is_number, {"type": "number"})
-AMOUNT = Value("a number, 0 or more", lambda value: is_number(value) and value >= 0, {"type": "number", "minimum": 0})
-POSITIVE = Value(
-    "a number above 0", lambda value: is_number(value) and value > 0, {"type": "number", "exclusiveMinimum": 0}
-)
-COUNT = Value(
-    "a whole number, 0 or more", lambda value: type(value) is int and value >= 0, {"type": "integer", "minimum": 0}
-)
-NOTHING = Value("empty", lambda value: value is None, {"type": "null"})
-# To a YAML 1.2 tool, and in JSON, `off` is a string.
-OFF = Value("`off`", lambda value: value is False or value == "off", {"enum": [False, "off"]}, ("off",))
-
-
 def reference(name: str) -> Schema:
     return {"$ref": f"#/$defs/{name}"}
 
@@ -260,27 +228,3 @@ def inner_schema(shape: Shape) -> Schema:
 
 def documented(schema: Schema, doc: str) -> Schema:
     return {"description": doc, **schema} if doc else schema
-
-
-def subject(path: KeyPath) -> str:
-    if not path:
-        return "The rubric"
-    if type(path[-1]) is int:
-        return f"Item {path[-1] + 1} of {subject(path[:-1]).replace('Item', 'item')}"
-    return f"`{path[-1]}`"
-
-
-def described(value: Any) -> str:
-    if isinstance(value, dict | list):
-        return "a mapping" if isinstance(value, dict) else "a list"
-    if isinstance(value, str):
-        return f'the text "{" ".join(value.split())[:60]}"'
-    if isinstance(value, bool):
-        return "true (as YAML reads `yes` and `on`)" if value else "false (as YAML reads `no` and `off`)"
-    if isinstance(value, int | float):
-        return f"the number {value}" if is_number(value) else "no number that can be counted with"
-    return "empty" if value is None else f"a {type(value).__name__.lower()}"
-
-
-def key_is_not_text(path: KeyPath) -> Fault:
-    return Fault(path, f"This key should be text, but is {described(path[-1])}. Put it in quotes.", at_key=True)

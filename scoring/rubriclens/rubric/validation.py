@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rubriclens.checks import check_ids
+from rubriclens.rubric.describing import is_number
 from rubriclens.rubric.entries import Data, mapping, rule_set, switched_on
 from rubriclens.rubric.fitness import standalone_fault
 from rubriclens.rubric.format import RUBRIC, VERSION
 from rubriclens.rubric.problems import Fault, did_you_mean
 from rubriclens.rubric.prompt_review import PromptReview
-from rubriclens.rubric.shapes import is_number
 
 
 def version_fault(own: Data) -> Fault | None:
