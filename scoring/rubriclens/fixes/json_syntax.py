@@ -15,12 +15,12 @@ _LITERALS = {"True": "true", "False": "false", "None": "null"}
 _COMMENT = r"(?://|\#)[^\n]*+|/\*(?>(?:[^*]|\*(?!/))*)\*/"
 _TOKEN = re.compile(
     rf"""
-    (?P<string>"(?:[^"\\\n]|\\.)*+")
+    (?P<string>"(?>(?:[^"\\\n]|\\.)*)")
     | '(?P<single>[^'\\\n]*+)'
     | (?P<literal>\b(?:True|False|None)\b)
     | \A[ \t]*+(?:{_COMMENT})\n?
     | (?:\n[ \t]*+|(?<![ \t])[ \t]*+)(?:{_COMMENT})
-    | ,(?=(?:\s|{_COMMENT})*+[]}}])
+    | ,(?=(?>(?:\s|{_COMMENT})*)[]}}])
     """,
     re.VERBOSE,
 )
