@@ -3,6 +3,8 @@
 import re
 from textwrap import dedent
 
+from rubriclens.inputs.replies.blocks import fenced
+
 _CODE_SPAN = re.compile(r"(?<!`)(`[^`\r\n]+`)(?!`)")
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 _CODE_BLOCK = re.compile(
@@ -23,7 +25,7 @@ def prose(text: str) -> str:
     blocks, done = [], 0
     for code in _CODE_BLOCK.finditer(text):
         body = dedent(code["indented"]).rstrip() if code["indented"] else code["fenced"]
-        blocks += [*_paragraphs(text[done : code.start()]), _fenced(body, code["language"] or "")]
+        blocks += [*_paragraphs(text[done : code.start()]), fenced(body, code["language"] or "")]
         done = code.end()
     return "\n\n".join([*blocks, *_paragraphs(text[done:])])
 
@@ -31,8 +33,3 @@ def prose(text: str) -> str:
 def _paragraphs(text: str) -> list[str]:
     """Each item of a list counts as one."""
     return [inline(paragraph) for paragraph in re.split(r"\n\s*\n|\n(?=- )", text) if paragraph.strip()]
-
-
-def _fenced(code: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}{language}\n{code}\n{fence}"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import PurePosixPath
 
 from rubriclens.inputs.naming import file_stem
+from rubriclens.inputs.replies.blocks import fenced
 from rubriclens.rubric.loading import BUILTIN, RUBRIC_FILE
 from rubriclens.rubric.model import Prompt
 
@@ -25,16 +25,11 @@ def task_path(prompt: Prompt) -> str:
 
 def task_files(prompt: Prompt) -> dict[str, str]:
     """Return the task, with its inputs quoted so that it can be pasted whole, and the inputs as files too."""
-    task = _fenced("", prompt.task, "python") if prompt.given else prompt.task.strip() or prompt.title
-    quoted = [_fenced(f"`{name}`:\n\n", text, _language(name)) for name, text in prompt.inputs.items()]
+    task = fenced(prompt.task.strip("\n"), "python") if prompt.given else prompt.task.strip() or prompt.title
+    quoted = [f"`{name}`:\n\n" + fenced(text.strip("\n"), _language(name)) for name, text in prompt.inputs.items()]
     inputs = {f"{TASKS}/{file_stem(prompt.id)}/inputs/{name}": text for name, text in prompt.inputs.items()}
     return {task_path(prompt): "\n\n".join([task, *quoted]) + "\n", **inputs}
 
 
 def _language(name: str) -> str:
     return _LANGUAGES.get(PurePosixPath(name).suffix.lower(), "")
-
-
-def _fenced(heading: str, text: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{heading}{fence}{language}\n" + text.strip("\n") + f"\n{fence}"

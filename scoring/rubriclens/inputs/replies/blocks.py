@@ -151,3 +151,9 @@ def _body(lines: Sequence[str], start: int, fence: str) -> tuple[tuple[str, ...]
     if passed_fence:
         return tuple(lines[start:passed_fence]), passed_fence - start + 1, True
     return tuple(lines[start:]), len(lines) - start, False
+
+
+def fenced(code: str, language: str) -> str:
+    """Write a code block, with a fence that nothing in the code can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code}\n{fence}"
