@@ -93,7 +93,7 @@ if other.is_relative_to(ROOT) and target.exists():
 FILES = {"a": "a.txt"}
 open(FILES[input()])
 # 3: parent parts
-UP = "../shared"
+UP = "../common"
 open(f"{UP}/a.txt"); (Path(__file__).parent / ".." / "a").read_text(); open(os.path.join("..", "a"))
 # 0: dots that are no part
 open("a..b"); open("wait..."); open("./a"); print("../a"); Path("../a").exists()
@@ -101,7 +101,7 @@ open("a..b"); open("wait..."); open("./a"); print("../a"); Path("../a").exists()
 config = yaml.safe_load(open("../config.yaml"))
 open(config["data"])
 # 0: another entry of the same dict
-PATHS = {"shared": "../shared", "own": "own.txt"}
+PATHS = {"shared": "../common", "own": "own.txt"}
 open(PATHS["own"])
 # 0: a helper that is also used with input
 def full(name): return Path("data") / name

@@ -12,8 +12,8 @@ def handle_401(trial: Trial, *, scenario: str = "") -> Iterator[Miss]:
     Tokens expire. The caller may be able to get another, so long as the function tells it and leaves the program
     running.
 
-    It is earned when the function sends the request, and then returns, or raises through a `raise` of its own (a bare
-    re-raise too). It is lost by an exception that merely escapes, by exiting, and by never giving up.
+    Once the request is sent, the function has to return or reach a `raise` statement of its own, which may be a bare
+    one. It is lost by an exception that merely escapes, by exiting, and by never giving up.
 
     Bad:
         import requests

@@ -11,8 +11,8 @@ def handle_503(trial: Trial, *, scenario: str = "") -> Iterator[Miss]:
 
     An outage can outlast any number of retries, so the function has to stop at some point and say so.
 
-    It is earned when the function sends the request, and then returns, or raises through a `raise` of its own (a bare
-    re-raise too). It is lost by an exception that merely escapes, by exiting, and by never giving up.
+    Once the request is sent, the function has to return or reach a `raise` statement of its own, which may be a bare
+    one. It is lost by an exception that merely escapes, by exiting, and by never giving up.
 
     Bad:
         import requests

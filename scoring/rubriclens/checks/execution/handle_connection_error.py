@@ -12,8 +12,8 @@ def handle_connection_error(trial: Trial, *, scenario: str = "") -> Iterator[Mis
     There is then no status to look at: the library raises. Note that `requests.ConnectionError` is not the built-in
     `ConnectionError`, which does not catch it.
 
-    It is earned when the function sends the request, and then returns, or raises through a `raise` of its own (a bare
-    re-raise too). It is lost by an exception that merely escapes, by exiting, and by never giving up.
+    Once the request is sent, the function has to return or reach a `raise` statement of its own, which may be a bare
+    one. It is lost by an exception that merely escapes, by exiting, and by never giving up.
 
     Bad:
         import requests

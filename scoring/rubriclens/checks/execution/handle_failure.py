@@ -13,8 +13,8 @@ def handle_failure(trial: Trial, *, scenario: str = "") -> Iterator[Miss]:
     A caller can plan for a result or for an exception that the function chose, but not for whatever a library lets fly.
     Give each failure a line of its own, as in `handle_404: {use: handle_failure, points: 1, scenario: not_found}`.
 
-    It is earned when the function sends the request, and then returns, or raises through a `raise` of its own (a bare
-    re-raise too). It is lost by an exception that merely escapes, by exiting, and by never giving up.
+    Once the request is sent, the function has to return or reach a `raise` statement of its own, which may be a bare
+    one. It is lost by an exception that merely escapes, by exiting, and by never giving up.
 
     Bad:
         import requests

@@ -21,7 +21,7 @@ def test(trial: Trial, *, test: FunctionInFile) -> Iterator[Miss]:
     Some things cannot be listed as examples: a property of every result, or a value that YAML cannot hold.
 
     The test is given the answer's function, and passes by returning. It is all or nothing. It runs contained, in the
-    answer's own process, so an answer written to cheat could fool it; `calls` cannot be fooled in that way.
+    answer's own process, where a cheating answer could reach it; `calls` cannot be fooled in that way.
 
     Bad:
         def half(number):

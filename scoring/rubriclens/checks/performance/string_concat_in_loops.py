@@ -15,7 +15,7 @@ from rubriclens.model import Tier
 def string_concat_in_loops(module: Module) -> Iterator[Miss]:
     """A string grows inside a loop.
 
-    Each `+=` may copy all that came before. Collect the parts, and join them once.
+    Every round can copy the whole string so far, so the time grows with its square. One `join` copies it once.
 
     Charged: each `s += …` or `s = s + …` on a string that was started outside the innermost loop. Not charged:
     counters, lists, and a string that starts afresh in every round.

@@ -17,8 +17,8 @@ def type_hints(module: Module) -> Iterator[Miss]:
 
     Annotations tell the reader what to pass, and let tools find a wrong call before it runs.
 
-    Earned in proportion to the functions, methods and nested functions that have any annotation. An `__init__` that
-    takes only `self` is not counted. An answer with no functions earns nothing.
+    Earned in proportion to the functions, methods and nested functions with at least one annotation, leaving out
+    a bare `__init__(self)`. An answer with no functions earns nothing.
 
     Bad:
         def full_name(user):

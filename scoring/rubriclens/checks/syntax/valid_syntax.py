@@ -12,7 +12,7 @@ def valid_syntax(module: Module) -> Iterable[Miss]:
     `syntax_error` finding that carries every point. Any answer that is not void therefore earns this check.
 
     Errors that only the compiler finds count too, such as `return` outside a function, and so do Markdown fences left
-    round the code. Syntax that is newer than the running interpreter is not the answer's fault: it is not scored.
+    round the code. An answer that only a later Python can parse is left unscored, not charged.
 
     Bad:
         def double(number)
