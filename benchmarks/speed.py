@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from lsp_session import Session
 
@@ -139,10 +139,12 @@ def batches(folder: Path, problems: Path, outputs: Path) -> Iterator[Row]:
         lines = file.read().splitlines()
     (tenfold := folder / "tenfold.jsonl").write_bytes(b"\n".join(lines * 10))
     options = ("--rubric", problems, "--format", "json", "--jobs", 2)
-    seconds, memory = command("rubriclens", "score", outputs, *options)
+    # One short run says little about a machine that drifts, so two go before the long one and two after it.
+    runs = [command("rubriclens", "score", path, *options) for path in (outputs, outputs, tenfold, outputs, outputs)]
+    more_seconds, more_memory = runs.pop(2)
+    seconds, memory = mean(each for each, _ in runs), max(each for _, each in runs)
     (base,) = medians(interpreter)
     yield timed(f"Each of {len(lines):,} outputs, run, two cores", seconds / len(lines), "an interpreter", base, 0.2)
-    more_seconds, more_memory = command("rubriclens", "score", tenfold, *options)
     yield timed("Ten times as many", more_seconds, "the batch above", seconds, 11)
     yield Row("Their peak memory, results included", f"{more_memory // MB} MB", f"the batch above, {memory // MB} MB")
 
