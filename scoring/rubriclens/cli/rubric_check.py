@@ -15,7 +15,7 @@ from rubriclens.report.wording import short_figure
 from rubriclens.rubric.loading import BUILTIN, RUBRIC_FILE, inspect_rubric, nearest_rubric_file
 from rubriclens.rubric.model import Rubric
 
-_FAULTY = 1
+FAULTY = 1
 
 
 @click.command("check")
@@ -28,10 +28,10 @@ def command(files: Sequence[Path]) -> int:
     status = 0
     for file in [*map(chosen_file, files)] or [chosen_file(None)]:
         name = file or f"There is no {RUBRIC_FILE} here or above. The built-in rubric"
-        try:
-            say(f"{name} has no mistakes: {_summary(sound_rubric(file or BUILTIN, say))}.")
-        except click.exceptions.Exit as fault:
-            status = fault.exit_code
+        if rubric := sound_rubric(file or BUILTIN, say):
+            say(f"{name} has no mistakes: {_summary(rubric)}.")
+        else:
+            status = FAULTY
     return status
 
 
@@ -40,8 +40,8 @@ def chosen_file(argument: Path | None) -> Path | None:
     return _named(argument) if argument else _nearest()
 
 
-def sound_rubric(file: Path, tell: Callable[[str], None]) -> Rubric:
-    """Load a rubric, or else tell its mistakes and end the command."""
+def sound_rubric(file: Path, tell: Callable[[str], None]) -> Rubric | None:
+    """Load a rubric, or else tell its mistakes."""
     inspection = inspect_rubric(file)
     if inspection.rubric:
         return inspection.rubric
@@ -49,7 +49,7 @@ def sound_rubric(file: Path, tell: Callable[[str], None]) -> Rubric:
         tell(str(problem))
     count = len(inspection.problems)
     tell(f"{count} mistake{'s' * (count != 1)}.")
-    raise click.exceptions.Exit(_FAULTY)
+    return None
 
 
 def _nearest() -> Path | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from rubriclens.cli import options
-from rubriclens.cli.rubric_check import chosen_file, sound_rubric
+from rubriclens.cli.rubric_check import FAULTY, chosen_file, sound_rubric
 from rubriclens.cli.terminal import progress, say, warn
 from rubriclens.execution.runner import Runner
 from rubriclens.mutation import RubricResult, result_data, text_report, try_rubric
@@ -46,6 +46,8 @@ def command(
     """
     file = chosen_file(file)
     rubric = sound_rubric(file, warn) if file else builtin_rubric()
+    if rubric is None:
+        return FAULTY
     jobs = jobs or min(os.cpu_count() or 1, _MOST_USEFUL_JOBS)
     with ExitStack() as stack:
         runners = [stack.enter_context(Runner(python, allow_uncontained=allow_uncontained)) for _ in range(jobs)]
