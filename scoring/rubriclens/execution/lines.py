@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 from collections.abc import Iterable
 from threading import Lock
 from typing import NamedTuple
 
 from rubriclens.execution.model import Program
 from rubriclens.execution.sandbox.folders import SCRATCH
+from rubriclens.parsing import parse_quietly
 
 _FRAME = re.compile(r'  File "(?P<file>.*)", line (?P<line>[0-9]{1,9}) in (?P<function>.*)')
 _ENDLESS_ITERATORS = ("count", "cycle", "repeat", "iter")
@@ -52,8 +52,8 @@ def statement_at(code: str, line: int) -> str:
 
 def _parse(code: str) -> ast.Module:
     try:
-        with _parsing, warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
+        with _parsing:
+            return parse_quietly(code)
     except (SyntaxError, RecursionError, ValueError):
         return ast.Module([], [])
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ast
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
 from rubriclens.checks import check_ids, find_check
+from rubriclens.parsing import parse_quietly
 from rubriclens.rubric.entries import Data, Entry, Role, mapping, switched_on
 from rubriclens.rubric.fitness import Feature, missing_options, wanted_by
 from rubriclens.rubric.options import option_fields
@@ -68,8 +68,7 @@ def _contradictions(case: Data, path: KeyPath) -> Iterator[Fault]:
 def _test_faults(test: Data, path: KeyPath) -> Iterator[Fault]:
     """The test's code is only parsed: it never runs in this process."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(test["code"])
+        tree = parse_quietly(test["code"])
     except SyntaxError as error:
         yield Fault(path, f"`{test['file_name']}` does not compile: {error.msg}, at its line {error.lineno}.")
         return

@@ -8,11 +8,11 @@ from __future__ import annotations
 import ast
 import re
 import sys
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rubriclens.analyzers.python.module import parse
+from rubriclens.parsing import parse_quietly
 from rubriclens.void.string_literals import Literal, MalformedError, bracket_end, literals
 
 _GENERIC = re.compile(r"\b(?:def|class|type)[ \t]+\w+[ \t]*(?=\[)")
@@ -75,8 +75,7 @@ def _spliced(text: str, replacements: list[tuple[int, int, str]]) -> str:
 def _parsed(text: str) -> ast.Module | None:
     """Only parse: a piece of code may `await` or `yield`."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
+        return parse_quietly(text)
     except SyntaxError:
         return None
 

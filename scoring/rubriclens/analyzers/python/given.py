@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from rubriclens.analyzers.python.index import FUNCTIONS, parameters
 from rubriclens.analyzers.python.names import Names
 from rubriclens.model import Span
+from rubriclens.parsing import parse_quietly
 
 if TYPE_CHECKING:
     from rubriclens.analyzers.python.module import Module
@@ -21,14 +22,14 @@ def given_code(given: str) -> str:
     last = given.rstrip().rpartition("\n")[2]
     for text in (given, f"{given}\n{last.removesuffix(last.lstrip())}    pass", given.rpartition("\ndef ")[0]):
         with suppress(SyntaxError, ValueError):
-            ast.parse(text)
+            parse_quietly(text)
             return text
     return ""
 
 
 @lru_cache(maxsize=16)
 def given_names(given: str) -> Names:
-    return Names(ast.parse(given_code(given)))
+    return Names(parse_quietly(given_code(given)))
 
 
 def given_imports(given: str) -> dict[str, str]:

@@ -14,6 +14,7 @@ from rubriclens.analyzers.python.given import given_imports, given_spans
 from rubriclens.analyzers.python.index import FUNCTIONS, Function, NodeT
 from rubriclens.analyzers.python.names import UNKNOWN, Names
 from rubriclens.model import Span
+from rubriclens.parsing import parse_quietly
 from rubriclens.rubric.model import Signature
 from rubriclens.source import Source
 
@@ -26,8 +27,8 @@ _MAX_QUOTE = 60
 
 def parse(text: str) -> ast.Module:
     """Parse and compile, without running anything. The compiler finds errors that the parser lets through."""
+    tree = parse_quietly(text)
     with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(text)
         compile(tree, "<answer>", "exec", dont_inherit=True)
     return tree
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import ast
 import keyword
 import re
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rubriclens.inputs.replies.blocks import Block, margin_of
 from rubriclens.inputs.replies.markers import unwrapped
+from rubriclens.parsing import parse_quietly
 from rubriclens.rubric.model import Prompt
 
 _STARTS_PYTHON = re.compile(
@@ -29,8 +29,7 @@ _BETWEEN = ("#", "//", "---")
 
 def parse_python(code: str) -> ast.Module | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
+        return parse_quietly(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
